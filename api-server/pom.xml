@@ -1,0 +1,33 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.plumb</groupId>
+    <artifactId>plumb</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>plumb-api-server</artifactId>
+  <description>Webhooks, REST, gRPC, sign-in, RBAC and the web UI.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.plumb</groupId>
+      <artifactId>plumb-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-web</artifactId>
+      <version>${vertx.version}</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,46 @@
+package dev.plumb.api.inspect;
+
+import dev.plumb.api.cluster.KubeApi;
+import dev.plumb.api.model.Application;
+import dev.plumb.api.model.Condition;
+import dev.plumb.api.model.Operation;
+import dev.plumb.api.model.OperationState;
+import dev.plumb.api.source.Freshness;
+import java.util.List;
+import java.util.function.Consumer;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Answers questions about one Application by rendering it and reading its destination now. It needs no running
+ * controller, and the Application need not be stored. Calls block, check the project's rules first, and mask every
+ * Secret value in what they return or throw.
+ */
+public interface Inspector {
+    /** Desired against live, with the status that the controller would write. Writes nothing but dry runs. */
+    Inspection compare(Application app, Wanted wanted);
+
+    /** The desired objects as they would be applied, hooks included. */
+    Manifests manifests(Application app, Wanted wanted);
+
+    /** Runs an operation to its end in this process, reporting each state on the way. For an unstored Application. */
+    OperationState sync(Application app, Operation operation, Consumer<OperationState> progress);
+
+    /** The objects in the Application's status, their descendants, and the orphans that its project watches for. */
+    ResourceTree tree(Application app);
+
+    /** A client for the Application's destination. It masks nothing, and checks no rule about what is asked of it. */
+    KubeApi destination(Application app);
+
+    /** A client for a registered cluster. */
+    KubeApi cluster(String server);
+
+    /**
+     * Which content to render.
+     *
+     * @param revisions one per source in place of its targetRevision, or empty for the spec's own
+     */
+    record Wanted(List<String> revisions, Freshness freshness) {}
+
+    record Manifests(
+            List<String> revisions, List<String> sourceTypes, List<ObjectNode> objects, List<Condition> conditions) {}
+}

@@ -1,0 +1,77 @@
+package dev.plumb.api.json;
+
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What reflection says about one record class, looked up once. */
+public final class RecordShape {
+    /** One component of the record. */
+    public record Part(String name, Type type, boolean nullable, boolean required, Method accessor) {
+        @Nullable
+        Object valueIn(Object owner) {
+            try {
+                return accessor.invoke(owner);
+            } catch (ReflectiveOperationException e) {
+                throw new IllegalStateException("cannot read " + accessor, e);
+            }
+        }
+    }
+
+    private static final ClassValue<RecordShape> SHAPES = new ClassValue<>() {
+        @Override
+        protected RecordShape computeValue(Class<?> type) {
+            return new RecordShape(type);
+        }
+    };
+
+    private final List<Part> parts;
+    private final Constructor<?> constructor;
+
+    private RecordShape(Class<?> type) {
+        RecordComponent[] components = type.getRecordComponents();
+        parts = Arrays.stream(components).map(RecordShape::part).toList();
+        try {
+            constructor = type.getDeclaredConstructor(
+                    Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
+        } catch (NoSuchMethodException e) {
+            throw new IllegalStateException(type + " has no canonical constructor", e);
+        }
+        constructor.setAccessible(true);
+    }
+
+    public static RecordShape of(Class<?> type) {
+        return SHAPES.get(type);
+    }
+
+    private static Part part(RecordComponent component) {
+        Field field = component.getAnnotation(Field.class);
+        Method accessor = component.getAccessor();
+        accessor.setAccessible(true);
+        return new Part(
+                field == null || field.name().isEmpty() ? component.getName() : field.name(),
+                component.getGenericType(),
+                component.getAnnotatedType().isAnnotationPresent(Nullable.class),
+                field != null && field.required(),
+                accessor);
+    }
+
+    public List<Part> parts() {
+        return parts;
+    }
+
+    Object create(@Nullable Object[] values) {
+        try {
+            return constructor.newInstance(values);
+        } catch (InvocationTargetException e) {
+            throw e.getCause() instanceof RuntimeException refused ? refused : new IllegalStateException(e);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("cannot call " + constructor, e);
+        }
+    }
+}

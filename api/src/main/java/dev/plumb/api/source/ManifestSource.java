@@ -1,0 +1,23 @@
+package dev.plumb.api.source;
+
+import dev.plumb.api.problem.ProblemException;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+
+/**
+ * Turns sources into manifests. No call blocks: one that needs the network, a tool or much work returns a future that
+ * completes later, and one that the caches can answer returns a completed future. A future fails with a
+ * {@link ProblemException} that holds no credentials; a failure is never an empty result.
+ */
+public interface ManifestSource {
+    CompletableFuture<Rendered> render(RenderRequest request);
+
+    /** Every file of a Git revision, and the content of those that the request asks for. */
+    CompletableFuture<RepoFiles> files(RepoQuery query, Predicate<String> wantedPaths);
+
+    /** The commit that a Git revision names. */
+    CompletableFuture<CommitInfo> commit(RepoQuery query);
+
+    /** The branches and tags of a Git repository. It also proves that any kind of repository can be reached. */
+    CompletableFuture<RepoRefs> refs(RepoQuery query);
+}

@@ -1,0 +1,143 @@
+package dev.plumb.server.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.plumb.api.cluster.ApiType;
+import dev.plumb.api.cluster.DeleteOptions;
+import dev.plumb.api.cluster.KubeException;
+import dev.plumb.api.cluster.Subscription;
+import dev.plumb.api.cluster.WriteOptions;
+import dev.plumb.api.config.Home;
+import dev.plumb.api.config.Installation;
+import dev.plumb.api.json.Json;
+import dev.plumb.api.model.AppProject;
+import dev.plumb.api.model.ObjectMeta;
+import dev.plumb.api.model.ObjectName;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Changes the control namespace's Secrets and projects, and returns once this process's own watch has seen the change,
+ * so that a caller's next request finds what it wrote.
+ */
+public final class HomeWriter {
+    public static final WriteOptions OPTIONS = WriteOptions.by("argocd-server");
+    public static final String SERVER_SECRET = "argocd-secret";
+
+    private static final int ATTEMPTS = 8;
+    private static final Duration WATCH_LAG = Duration.ofSeconds(3);
+
+    private final Home home;
+
+    public HomeWriter(Home home) {
+        this.home = home;
+    }
+
+    /** Repeats a read and a conditional write for as long as someone else's write comes between them. */
+    @CanIgnoreReturnValue
+    public static <T> T retrying(Supplier<T> readAndWrite) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return readAndWrite.get();
+            } catch (KubeException e) {
+                if (!e.isConflict() || attempt == ATTEMPTS) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    public ObjectName name(String name) {
+        return new ObjectName(home.installation().namespace(), name);
+    }
+
+    /**
+     * Sets keys of a Secret, which is made if need be, and leaves its other keys alone.
+     *
+     * @param change from the present values to those to set; called again after a conflict
+     * @return the values afterwards
+     */
+    @CanIgnoreReturnValue
+    public Map<String, String> editSecret(String name, UnaryOperator<Map<String, String>> change) {
+        ObjectNode secret = retrying(() -> {
+            Optional<ObjectNode> stored = home.kube().get(ApiType.SECRET, name(name));
+            ObjectNode next = stored.orElseGet(() -> newSecret(name));
+            Map<String, String> changes =
+                    change.apply(Installation.Data.of(next).values());
+            if (changes.isEmpty()) {
+                return next;
+            }
+            changes.forEach((key, value) ->
+                    Json.objectAt(next, "data").put(key, Base64.getEncoder().encodeToString(value.getBytes(UTF_8))));
+            return stored.isPresent() ? replace(ApiType.SECRET, next) : create(ApiType.SECRET, next);
+        });
+        return Installation.Data.of(secret).values();
+    }
+
+    @CanIgnoreReturnValue
+    public ObjectNode create(ApiType type, ObjectNode object) {
+        return seen(type, home.kube().create(type, object, OPTIONS));
+    }
+
+    @CanIgnoreReturnValue
+    public ObjectNode replace(ApiType type, ObjectNode object) {
+        return seen(type, home.kube().replace(type, object, OPTIONS));
+    }
+
+    public void delete(ApiType type, ObjectMeta object) {
+        home.kube().delete(type, object.objectName(), DeleteOptions.ofUid(object.uid()));
+        await(now -> metadata(now, type, object.name())
+                .filter(known -> known.uid().equals(object.uid()) && !known.isBeingDeleted())
+                .isEmpty());
+    }
+
+    private ObjectNode newSecret(String name) {
+        ObjectNode secret = ApiType.SECRET.newObject(name(name));
+        Json.objectAt(secret, "metadata", "labels").put("app.kubernetes.io/part-of", "argocd");
+        return secret;
+    }
+
+    private ObjectNode seen(ApiType type, ObjectNode written) {
+        ObjectMeta meta = ObjectMeta.of(written);
+        await(now -> metadata(now, type, meta.name())
+                .filter(known -> isAtLeast(known.resourceVersion(), meta.resourceVersion()))
+                .isPresent());
+        return written;
+    }
+
+    /** Compares two versions of one object, which API servers write as decimal numbers. */
+    public static boolean isAtLeast(String version, String other) {
+        return version.length() != other.length() ? version.length() > other.length() : version.compareTo(other) >= 0;
+    }
+
+    private static Optional<ObjectMeta> metadata(Installation installation, ApiType type, String name) {
+        return type.equals(ApiType.APP_PROJECT)
+                ? installation.project(name).map(AppProject::metadata)
+                : installation.secret(name).map(Installation.Data::metadata);
+    }
+
+    // The write has succeeded either way, so a slow watch is waited for but is no error.
+    private void await(Predicate<Installation> condition) {
+        CompletableFuture<Boolean> met = new CompletableFuture<>();
+        Consumer<Installation> check = now -> {
+            if (condition.test(now)) {
+                met.complete(true);
+            }
+        };
+        try (Subscription unused = home.onChange(check)) {
+            check.accept(home.installation());
+            met.completeOnTimeout(false, WATCH_LAG.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
+        }
+    }
+}

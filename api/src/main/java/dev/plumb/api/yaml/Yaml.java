@@ -1,0 +1,78 @@
+package dev.plumb.api.yaml;
+
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.problem.Reason;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import tools.jackson.core.JsonPointer;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+
+/**
+ * Reads YAML into JSON trees by kubectl's rules, and writes it back. No Java object is ever built from a tag, and no
+ * error quotes the input, which may be a Secret.
+ */
+public final class Yaml {
+    /** One document of a file, and the line on which its content starts, counted from 1. */
+    public record Document(JsonNode value, int line) {}
+
+    /**
+     * What one file may come to once its aliases are expanded.
+     *
+     * @param bytes of all its documents, roughly as JSON
+     * @param values keys, scalars and collections in one document, which is what a tree's memory follows
+     * @param depth of nesting
+     */
+    public record Limits(long bytes, long values, int depth) {
+        public static final Limits DEFAULT = new Limits(100_000_000, 1_000_000, 200);
+    }
+
+    private Yaml() {}
+
+    /** The documents of a YAML or JSON file in any Unicode encoding, without the empty ones. */
+    public static List<Document> readAll(byte[] bytes, String fileName) {
+        List<Document> documents = new ArrayList<>();
+        readEach(FileText.decode(bytes), fileName, Limits.DEFAULT, documents::add);
+        return documents;
+    }
+
+    /** As {@link #readAll}, handing over each document before the next is read. */
+    public static void readEach(FileText file, String fileName, Limits limits, Consumer<Document> consumer) {
+        if (file.startsLikeJson() && JsonDocuments.isValid(file)) {
+            readEachJson(file, fileName, limits, consumer);
+        } else {
+            new YamlDocuments(file.withFinalNewline(), new Budget(fileName, limits)).forEach(consumer);
+        }
+    }
+
+    /** The values of a file that must be JSON. */
+    public static void readEachJson(FileText file, String fileName, Limits limits, Consumer<Document> consumer) {
+        new JsonDocuments(file, new Budget(fileName, limits)).forEach(consumer);
+    }
+
+    /** The one document of a text, such as a ConfigMap's value, or a missing node where it is empty. */
+    public static JsonNode read(String text, String subject) {
+        List<Document> documents = new ArrayList<>();
+        new YamlDocuments(FileText.of(text), new Budget(subject, Limits.DEFAULT)).forEach(documents::add);
+        if (documents.size() > 1) {
+            throw new ProblemException(
+                    Reason.INVALID_INPUT,
+                    subject + ":" + documents.get(1).line() + ": a second YAML document starts here",
+                    "Write one document.");
+        }
+        return documents.isEmpty()
+                ? MissingNode.getInstance()
+                : documents.get(0).value();
+    }
+
+    /** The line of a field in a document read from this file, or of the nearest field around it that is written out. */
+    public static int lineOf(FileText file, Document document, JsonPointer field) {
+        return FieldLines.find(file, document.line(), field);
+    }
+
+    /** Block-style YAML that reads back as the same tree, with keys in the tree's order. It ends in a newline. */
+    public static String write(JsonNode value) {
+        return YamlWriter.write(value);
+    }
+}

@@ -1,0 +1,6 @@
+package dev.plumb.api.request;
+
+import dev.plumb.api.json.Field;
+
+/** A request to sync an entry of the history again, in the shape of the REST body. */
+public record RollbackRequest(@Field(required = true) long id, boolean prune, boolean dryRun) {}

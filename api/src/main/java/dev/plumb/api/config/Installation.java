@@ -89,6 +89,13 @@ public final class Installation {
         return new Installation(namespace, configMaps, secrets, projects);
     }
 
+    /** A copy that also has this project. */
+    public Installation withProject(AppProject project) {
+        Map<String, AppProject> more = new HashMap<>(projects);
+        more.put(project.name(), project);
+        return new Installation(namespace, configMaps, secrets, more);
+    }
+
     public String namespace() {
         return namespace;
     }

@@ -38,8 +38,13 @@ public interface Inspector {
      * Which content to render.
      *
      * @param revisions one per source in place of its targetRevision, or empty for the spec's own
+     * @param manifests JSON texts to use in place of a render, or empty
      */
-    record Wanted(List<String> revisions, Freshness freshness) {}
+    record Wanted(List<String> revisions, Freshness freshness, List<String> manifests) {
+        public Wanted(List<String> revisions, Freshness freshness) {
+            this(revisions, freshness, List.of());
+        }
+    }
 
     record Manifests(
             List<String> revisions, List<String> sourceTypes, List<ObjectNode> objects, List<Condition> conditions) {}

@@ -1,0 +1,69 @@
+package dev.plumb.controller.apply;
+
+import dev.plumb.api.cluster.ApiType;
+import dev.plumb.api.json.Json;
+import dev.plumb.api.model.Names;
+import dev.plumb.controller.desired.Target;
+import dev.plumb.controller.diff.KeptFields;
+import dev.plumb.controller.diff.LastApplied;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * One object to write.
+ *
+ * @param recorded what Git says, for the last-applied annotation
+ * @param applied what to apply: the same, but for the fields whose live values are kept
+ * @param live the object as it was last seen, with managed fields; null if it is missing
+ * @param removed the paths in it that have left Git
+ */
+public record Change(
+        ApiType type,
+        ObjectNode recorded,
+        ObjectNode applied,
+        @Nullable ObjectNode live,
+        List<List<String>> removed) {
+
+    /** Finds the fields of an object whose live values are to stay. */
+    public interface Ignored {
+        Ignored NOTHING = (object, live) -> List.of();
+
+        List<List<String>> pathsIn(JsonNode object, JsonNode live);
+    }
+
+    public static Change of(ApiType type, Target target, @Nullable ObjectNode live, Ignored ignored) {
+        ObjectNode recorded = target.tree();
+        if (live == null) {
+            return new Change(type, recorded, recorded, null, List.of());
+        }
+        if (!target.contentDigest().isEmpty()) {
+            KeptFields.keepRandom(recorded, target, live);
+        }
+        List<List<String>> inDesired = ignored.pathsIn(recorded, live);
+        List<List<String>> inLive = ignored.pathsIn(live, live);
+        ObjectNode applied = recorded;
+        if (!inDesired.isEmpty() || !inLive.isEmpty()) {
+            applied = recorded.deepCopy();
+            KeptFields.keep(applied, inDesired, live, inLive);
+        }
+        List<List<String>> removed = LastApplied.removedFields(recorded, live).stream()
+                .filter(path -> inLive.stream()
+                        .noneMatch(kept -> kept.size() <= path.size()
+                                && path.subList(0, kept.size()).equals(kept)))
+                .toList();
+        return new Change(type, recorded, applied, live, removed);
+    }
+
+    /** What to send. Kept values are right only for the version that they were read from, so the write is then conditional. */
+    ObjectNode body() {
+        ObjectNode body = applied.deepCopy();
+        LastApplied.text(recorded).ifPresent(text -> Json.objectAt(body, "metadata", "annotations")
+                .put(Names.LAST_APPLIED, text));
+        if (live != null && !applied.equals(recorded)) {
+            Json.objectAt(body, "metadata").set("resourceVersion", Json.at(live, "metadata", "resourceVersion"));
+        }
+        return body;
+    }
+}

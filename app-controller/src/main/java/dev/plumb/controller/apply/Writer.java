@@ -1,0 +1,156 @@
+package dev.plumb.controller.apply;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plumb.api.cluster.ApiType;
+import dev.plumb.api.cluster.KubeApi;
+import dev.plumb.api.cluster.KubeException;
+import dev.plumb.api.cluster.WriteOptions;
+import dev.plumb.api.json.Json;
+import dev.plumb.api.model.Names;
+import dev.plumb.api.model.ObjectName;
+import dev.plumb.api.problem.Reason;
+import dev.plumb.controller.diff.LastApplied;
+import dev.plumb.controller.diff.LocalMerge;
+import dev.plumb.controller.diff.ManagedFields;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Applies one object server-side, and closes the gaps that this alone would leave. A diff runs the same steps as a dry
+ * run, so what it shows is what a sync stores.
+ */
+public record Writer(KubeApi kube, WriteOptions options) {
+    public static final WriteOptions AS_PLUMB = WriteOptions.by(Names.FIELD_MANAGER);
+    private static final int MOST_CONCESSIONS = 3;
+
+    /** @param warning what the API server dropped or tolerated, or "" */
+    public record Written(ObjectNode object, String warning) {}
+
+    public Written apply(Change change) {
+        ObjectNode body = change.body();
+        try {
+            if (!change.removed().isEmpty()) {
+                ObjectNode trial = kube.apply(change.type(), body, options.asDryRun());
+                if (keepsRemovedFields(change, trial)) {
+                    return new Written(mergeLocally(change, body), "");
+                } else if (options.dryRun()) {
+                    return new Written(trial, "");
+                }
+            }
+            return new Written(kube.apply(change.type(), body, options), "");
+        } catch (KubeException refusal) {
+            if (isUntypable(refusal)) {
+                return new Written(writeWhole(change, body), warning(refusal));
+            } else if (refusal.status() != 422) {
+                throw refusal;
+            }
+            try {
+                return new Written(change.live() == null ? writeWhole(change, body) : mergeLocally(change, body), "");
+            } catch (KubeException again) {
+                throw again.status() == 422 ? refusal : again;
+            }
+        }
+    }
+
+    /** Whether server-side apply could not read the object: it has an unknown field, or a list with a repeated key. */
+    public static boolean isUntypable(KubeException refusal) {
+        return refusal.status() == 500 && refusal.problem().message().contains("failed to create typed");
+    }
+
+    private static String warning(KubeException refusal) {
+        String message = refusal.problem().message();
+        return message.substring(Math.max(0, message.indexOf("): ") + 2))
+                .replace("errors:", "")
+                .strip()
+                .replaceAll("\\s*\n\\s*", "; ");
+    }
+
+    private static boolean keepsRemovedFields(Change change, JsonNode trial) {
+        JsonNode live = requireNonNull(change.live());
+        return !LastApplied.removedFields(LastApplied.of(live), change.applied(), trial)
+                .isEmpty();
+    }
+
+    /** Puts the desired object in the place of the live one, dropping whatever others have added. */
+    public Written replace(Change change) {
+        ObjectNode body = change.body();
+        if (change.live() == null) {
+            return new Written(kube.create(change.type(), body, options), "");
+        }
+        Json.objectAt(body, "metadata").set("resourceVersion", Json.at(change.live(), "metadata", "resourceVersion"));
+        return new Written(kube.replace(change.type(), body, options), "");
+    }
+
+    /** Fails unless the object could be created if its name were free. */
+    public void proveCreatable(Change change) {
+        try {
+            kube.create(change.type(), change.recorded(), options.asDryRun());
+        } catch (KubeException refusal) {
+            // Its own address or port is free once it is gone.
+            if (refusal.reason() != Reason.ALREADY_EXISTS
+                    && !refusal.problem().message().contains("already allocated")) {
+                throw refusal;
+            }
+        }
+    }
+
+    private ObjectNode writeWhole(Change change, ObjectNode body) {
+        return change.live() == null ? kube.create(change.type(), body, options) : replaceMerged(change, body);
+    }
+
+    // The second write changes no value. It records the fields as Plumb's, which later diffs and removals rely on.
+    private ObjectNode mergeLocally(Change change, ObjectNode body) {
+        ObjectNode stored = replaceMerged(change, body);
+        if (options.dryRun()) {
+            return stored;
+        }
+        ObjectNode claim = body.deepCopy();
+        Json.objectAt(claim, "metadata").remove("resourceVersion");
+        try {
+            return kube.apply(change.type(), claim, options);
+        } catch (KubeException e) {
+            return stored;
+        }
+    }
+
+    // The merged object carries the live resourceVersion, so a concurrent edit is a conflict and never lost.
+    private ObjectNode replaceMerged(Change change, ObjectNode body) {
+        ObjectNode merged = LocalMerge.of(body, requireNonNull(change.live()), change.removed());
+        if (!Json.at(body, "metadata", "annotations").has(Names.LAST_APPLIED)) {
+            Json.objectAt(merged, "metadata", "annotations").remove(Names.LAST_APPLIED);
+        }
+        for (int concessions = 0; ; concessions++) {
+            try {
+                return kube.replace(change.type(), merged, options);
+            } catch (KubeException refusal) {
+                if (refusal.status() != 422
+                        || concessions == MOST_CONCESSIONS
+                        || !LocalMerge.giveWay(merged, body, refusal.fields())) {
+                    throw refusal;
+                }
+            }
+        }
+    }
+
+    /** Ends the claim of earlier client-side applies on an object that Plumb has now applied. Changes no value. */
+    public ObjectNode adopt(ApiType type, ObjectNode object, Set<String> clientSideManagers) {
+        ArrayNode kept =
+                ManagedFields.withoutUpdatesBy(object, clientSideManagers).orElse(null);
+        if (kept == null || options.dryRun()) {
+            return object;
+        }
+        ObjectNode patch = Json.object();
+        patch.putObject("metadata")
+                .put("resourceVersion", Json.text(object, "metadata", "resourceVersion"))
+                .set("managedFields", kept);
+        try {
+            return kube.patch(type, ObjectName.of(object), KubeApi.PatchType.MERGE, patch, options);
+        } catch (KubeException e) {
+            // Until the next write adopts them, the last-applied annotation does the same job.
+            return object;
+        }
+    }
+}

@@ -1,0 +1,139 @@
+package dev.plumb.controller.kube;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.problem.Reason;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.okhttp.OkHttpClientFactory;
+import io.fabric8.kubernetes.client.okhttp.OkHttpClientImpl;
+import io.fabric8.kubernetes.client.utils.HttpClientUtils;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import okhttp3.Call;
+import okhttp3.ConnectionPool;
+import okhttp3.OkHttpClient;
+import okhttp3.Protocol;
+import okhttp3.Request;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The HTTP client and the credentials for one API server, renewed when they are old or refused. */
+final class Connection implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
+    private static final Duration RENEW_AFTER = Duration.ofMinutes(5);
+    private static final Duration RENEW_AT_MOST_EVERY = Duration.ofSeconds(1);
+    // Longer than the server's own request limit of 60 s, and than the minute between a watch's bookmarks.
+    private static final Duration READ_TIMEOUT = Duration.ofSeconds(75);
+
+    private record Session(OkHttpClient http, String certificate, Map<String, String> headers, long since) {
+        boolean isOlderThan(Duration age) {
+            return System.nanoTime() - since > age.toNanos();
+        }
+    }
+
+    private final Kubeconfig kubeconfig;
+    private final ConnectionPool pool = new ConnectionPool(32, 5, TimeUnit.MINUTES);
+    private volatile Session session;
+
+    Connection(Kubeconfig kubeconfig) {
+        this.kubeconfig = kubeconfig;
+        Config config = kubeconfig.first();
+        session = new Session(client(config), certificate(config), headers(config), System.nanoTime());
+    }
+
+    Call call(Request.Builder request) {
+        renewIfOlderThan(RENEW_AFTER);
+        Session current = session;
+        current.headers().forEach((name, value) -> {
+            if (!name.equals("Impersonate-User") || request.build().header(name) == null) {
+                request.header(name, value);
+            }
+        });
+        return current.http().newCall(request.build());
+    }
+
+    /** After a 401. */
+    void renew() {
+        renewIfOlderThan(RENEW_AT_MOST_EVERY);
+    }
+
+    private void renewIfOlderThan(Duration age) {
+        if (!session.isOlderThan(age)) {
+            return;
+        }
+        synchronized (this) {
+            Session old = session;
+            if (!old.isOlderThan(age)) {
+                return;
+            }
+            try {
+                Config config = kubeconfig.readAgain();
+                // Whoever edits the kubeconfig may select another cluster, whose credentials must not go to this one.
+                if (config.getMasterUrl().equals(kubeconfig.first().getMasterUrl())) {
+                    String certificate = certificate(config);
+                    OkHttpClient http = certificate.equals(old.certificate()) ? old.http() : client(config);
+                    session = new Session(http, certificate, headers(config), System.nanoTime());
+                    return;
+                }
+            } catch (ProblemException e) {
+                LOG.warn("Keeping the credentials for {}: {}", kubeconfig.server(), e.getMessage());
+            }
+            session = new Session(old.http(), old.certificate(), old.headers(), System.nanoTime());
+        }
+    }
+
+    private OkHttpClient client(Config config) {
+        try {
+            // HTTP/1.1 costs both ends less CPU than HTTP/2, and one stalled connection then stalls one request.
+            HttpClient.Factory factory = new OkHttpClientFactory();
+            return ((OkHttpClientImpl) factory.newBuilder(config).build())
+                    .getOkHttpClient()
+                    .newBuilder()
+                    .protocols(List.of(Protocol.HTTP_1_1))
+                    .connectionPool(pool)
+                    .followRedirects(false)
+                    .connectTimeout(Duration.ofSeconds(10))
+                    .readTimeout(READ_TIMEOUT)
+                    .writeTimeout(READ_TIMEOUT)
+                    .build();
+        } catch (KubernetesClientException | IllegalArgumentException e) {
+            throw new ProblemException(
+                    Reason.INVALID_INPUT,
+                    "cluster " + kubeconfig.server() + ": its certificates or key cannot be read",
+                    "Check that they are present and in PEM form.",
+                    e);
+        }
+    }
+
+    private static String certificate(Config config) {
+        return requireNonNullElse(config.getClientCertData(), "");
+    }
+
+    private static Map<String, String> headers(Config config) {
+        Map<String, String> headers = new HashMap<>();
+        headers.put("User-Agent", "plumb");
+        String token = config.getOauthToken() != null ? config.getOauthToken() : config.getAutoOAuthToken();
+        if (token != null && !token.isBlank()) {
+            headers.put("Authorization", "Bearer " + token.strip());
+        } else if (config.getUsername() != null && config.getPassword() != null) {
+            headers.put("Authorization", HttpClientUtils.basicCredentials(config.getUsername(), config.getPassword()));
+        }
+        if (config.getImpersonateUsername() != null
+                && !config.getImpersonateUsername().isEmpty()) {
+            headers.put("Impersonate-User", config.getImpersonateUsername());
+        }
+        return headers;
+    }
+
+    @Override
+    public void close() {
+        session.http().dispatcher().cancelAll();
+        pool.evictAll();
+    }
+}

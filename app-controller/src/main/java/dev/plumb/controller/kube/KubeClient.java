@@ -1,0 +1,197 @@
+package dev.plumb.controller.kube;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.plumb.api.cluster.ApiType;
+import dev.plumb.api.cluster.DeleteOptions;
+import dev.plumb.api.cluster.KubeApi;
+import dev.plumb.api.cluster.KubeException;
+import dev.plumb.api.cluster.Selection;
+import dev.plumb.api.cluster.Subscription;
+import dev.plumb.api.cluster.WriteOptions;
+import dev.plumb.api.json.Json;
+import dev.plumb.api.model.GroupKind;
+import dev.plumb.api.model.ObjectName;
+import dev.plumb.controller.queue.Daemons;
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadFactory;
+import java.util.function.Consumer;
+import okhttp3.Call;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One API server, over HTTP. */
+public final class KubeClient implements KubeApi, AutoCloseable {
+    private static final ThreadFactory STREAMS = Daemons.named("stream");
+
+    private final Transport transport;
+    private final Discovery discovery;
+
+    private KubeClient(Transport transport, Discovery discovery) {
+        this.transport = transport;
+        this.discovery = discovery;
+    }
+
+    /** Makes no request yet. */
+    public static KubeClient connect(Kubeconfig kubeconfig) {
+        Transport transport = new Transport(kubeconfig.server(), new Connection(kubeconfig), "");
+        return new KubeClient(transport, new Discovery(transport));
+    }
+
+    /** The same connection, acting as another user. Do not close it. */
+    public KubeClient impersonating(String user) {
+        return new KubeClient(new Transport(transport.server(), transport.connection(), user), discovery);
+    }
+
+    public Discovery discovery() {
+        return discovery;
+    }
+
+    @Override
+    public String server() {
+        return transport.server();
+    }
+
+    @Override
+    public Optional<ObjectNode> get(ApiType type, ObjectName name) {
+        try {
+            return Optional.of((ObjectNode) transport.get(type.path(name)));
+        } catch (KubeException e) {
+            if (e.isNotFound()) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    @Override
+    public List<ObjectNode> list(ApiType type, Selection selection) {
+        List<ObjectNode> objects = new ArrayList<>();
+        forEach(type, selection, objects::add);
+        return objects;
+    }
+
+    /** As {@link #list}, without holding the objects. */
+    public void forEach(ApiType type, Selection selection, Consumer<ObjectNode> consumer) {
+        new Listing(transport, type, selection, Transport.JSON).forEach(consumer);
+    }
+
+    /** As {@link #forEach}, where the objects may hold nothing but their metadata. */
+    public void forEachMetadata(ApiType type, Selection selection, Consumer<ObjectNode> consumer) {
+        new Listing(transport, type, selection, Listing.METADATA_ONLY).forEach(consumer);
+    }
+
+    @Override
+    public ObjectNode create(ApiType type, ObjectNode object, WriteOptions options) {
+        return write("POST", type.path(ObjectName.of(object).namespace()), Transport.JSON, object, options, "");
+    }
+
+    @Override
+    public ObjectNode replace(ApiType type, ObjectNode object, WriteOptions options) {
+        return write("PUT", type.path(ObjectName.of(object)), Transport.JSON, object, options, "");
+    }
+
+    @Override
+    public ObjectNode apply(ApiType type, ObjectNode object, WriteOptions options) {
+        return write(
+                "PATCH", type.path(ObjectName.of(object)), "application/apply-patch+yaml", object, options, "true");
+    }
+
+    @Override
+    public ObjectNode patch(ApiType type, ObjectName name, PatchType patchType, JsonNode patch, WriteOptions options) {
+        String contentType =
+                switch (patchType) {
+                    case MERGE -> "application/merge-patch+json";
+                    case JSON -> "application/json-patch+json";
+                    case STRATEGIC -> "application/strategic-merge-patch+json";
+                };
+        return write("PATCH", type.path(name), contentType, patch, options, "");
+    }
+
+    private ObjectNode write(
+            String method, String path, String contentType, JsonNode body, WriteOptions options, String force) {
+        String target = path
+                + (options.subresource().isEmpty() ? "" : "/" + options.subresource())
+                + Transport.query(
+                        "fieldManager", options.manager(), "force", force, "dryRun", options.dryRun() ? "All" : "");
+        return (ObjectNode) transport.write(method, target, contentType, body);
+    }
+
+    @Override
+    public boolean delete(ApiType type, ObjectName name, DeleteOptions options) {
+        ObjectNode body = Json.object()
+                .put(
+                        "propagationPolicy",
+                        switch (options.propagation()) {
+                            case FOREGROUND -> "Foreground";
+                            case BACKGROUND -> "Background";
+                            case ORPHAN -> "Orphan";
+                        });
+        if (!options.uid().isEmpty()) {
+            Json.objectAt(body, "preconditions").put("uid", options.uid());
+        }
+        if (!options.resourceVersion().isEmpty()) {
+            Json.objectAt(body, "preconditions").put("resourceVersion", options.resourceVersion());
+        }
+        try {
+            transport.write("DELETE", type.path(name), Transport.JSON, body);
+            return true;
+        } catch (KubeException e) {
+            if (e.isNotFound()) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    @Override
+    public Optional<ApiType> findType(GroupKind kind, String version) {
+        return discovery.find(kind, version);
+    }
+
+    @Override
+    public JsonNode read(String path) {
+        return transport.get(path);
+    }
+
+    @Override
+    public CompletableFuture<Void> lines(String path, Consumer<String> consumer) {
+        CompletableFuture<Void> done = new CompletableFuture<>();
+        Consumer<Call> cancelWhenDone = call -> {
+            var unused = done.whenComplete((result, failure) -> call.cancel());
+        };
+        STREAMS.newThread(() -> {
+                    try {
+                        transport.send(transport.request(path), cancelWhenDone, response -> {
+                            // A quiet log is no fault.
+                            response.body().source().timeout().clearTimeout();
+                            BufferedReader reader = new BufferedReader(
+                                    new InputStreamReader(response.body().byteStream(), UTF_8));
+                            for (String line = reader.readLine(); line != null; line = reader.readLine()) {
+                                consumer.accept(line);
+                            }
+                            return done.complete(null);
+                        });
+                    } catch (RuntimeException e) {
+                        done.completeExceptionally(e);
+                    }
+                })
+                .start();
+        return done;
+    }
+
+    @Override
+    public Subscription watch(ApiType type, Selection selection, Observer observer) {
+        return Reflector.start(new Listing(transport, type, selection, Transport.JSON), observer);
+    }
+
+    @Override
+    public void close() {
+        transport.connection().close();
+    }
+}

@@ -1,0 +1,74 @@
+package dev.plumb.controller.kube;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.plumb.api.cluster.ApiType;
+import dev.plumb.api.cluster.Selection;
+import dev.plumb.api.json.Json;
+import java.io.IOException;
+import java.util.function.Consumer;
+import okhttp3.Response;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Lists a collection page by page, handing over one object at a time so that memory does not follow its size. */
+record Listing(Transport transport, ApiType type, Selection selection, String accept) {
+    static final String METADATA_ONLY =
+            "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
+    static final ObjectReader IN_SEQUENCE =
+            Json.mapper().reader().without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+    private static final String PAGE_SIZE = "500";
+
+    /** Returns the version from which a watch continues this list. */
+    @CanIgnoreReturnValue
+    String forEach(Consumer<ObjectNode> consumer) {
+        String next = "";
+        while (true) {
+            String path = type.path(selection.namespace())
+                    + Transport.query(
+                            "limit",
+                            PAGE_SIZE,
+                            "continue",
+                            next,
+                            "labelSelector",
+                            selection.labelSelector(),
+                            "fieldSelector",
+                            selection.fieldSelector());
+            JsonNode metadata = transport.send(
+                    transport.request(path).header("Accept", accept), call -> {}, page -> read(page, consumer));
+            next = Json.text(metadata, "continue");
+            if (next.isEmpty()) {
+                return Json.text(metadata, "resourceVersion");
+            }
+        }
+    }
+
+    private JsonNode read(Response page, Consumer<ObjectNode> consumer) throws IOException {
+        JsonNode metadata = null;
+        try (JsonParser parser = IN_SEQUENCE.createParser(page.body().byteStream())) {
+            parser.nextToken();
+            for (String field = parser.nextName(); field != null; field = parser.nextName()) {
+                JsonToken value = parser.nextToken();
+                if (field.equals("items") && value == JsonToken.START_ARRAY) {
+                    while (parser.nextToken() == JsonToken.START_OBJECT) {
+                        ObjectNode item = (ObjectNode) IN_SEQUENCE.readTree(parser);
+                        consumer.accept(
+                                item.put("apiVersion", type.apiVersion()).put("kind", type.kind()));
+                    }
+                } else if (field.equals("metadata")) {
+                    metadata = IN_SEQUENCE.readTree(parser);
+                } else {
+                    parser.skipChildren();
+                }
+            }
+        }
+        if (metadata == null) {
+            // Taking this for an empty list would make everything look deleted.
+            throw new IOException("its reply is not a list of " + type.plural());
+        }
+        return metadata;
+    }
+}

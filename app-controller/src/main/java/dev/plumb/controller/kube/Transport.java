@@ -1,0 +1,136 @@
+package dev.plumb.controller.kube;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.plumb.api.cluster.KubeException;
+import dev.plumb.api.json.Json;
+import dev.plumb.api.problem.Problem;
+import dev.plumb.api.problem.Reason;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import okhttp3.Call;
+import okhttp3.MediaType;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/** Sends one request, waits out throttling, and turns every refusal into a {@link KubeException}. */
+record Transport(String server, Connection connection, String impersonated) {
+    static final String JSON = "application/json";
+    private static final int ATTEMPTS = 4;
+
+    /** Reads a successful reply. */
+    interface Reader<T> {
+        T read(Response response) throws IOException;
+    }
+
+    JsonNode get(String path) {
+        return send(request(path), call -> {}, Transport::tree);
+    }
+
+    JsonNode write(String method, String path, String contentType, JsonNode body) {
+        return send(
+                request(path).method(method, RequestBody.create(Json.bytes(body), MediaType.get(contentType))),
+                call -> {},
+                Transport::tree);
+    }
+
+    Request.Builder request(String path) {
+        Request.Builder request = new Request.Builder().url(server + path).header("Accept", JSON + ", */*");
+        return impersonated.isEmpty() ? request : request.header("Impersonate-User", impersonated);
+    }
+
+    /** @param started is handed each call before it runs, so that another thread can cancel it */
+    <T> T send(Request.Builder request, Consumer<Call> started, Reader<T> reader) {
+        for (int attempt = 1; ; attempt++) {
+            Call call = connection.call(request);
+            started.accept(call);
+            try (Response response = call.execute()) {
+                if (response.isSuccessful()) {
+                    return reader.read(response);
+                }
+                if (response.code() == 401 && attempt == 1) {
+                    connection.renew();
+                } else if (response.code() == 429 && attempt < ATTEMPTS) {
+                    TimeUnit.MILLISECONDS.sleep(250L * attempt);
+                } else {
+                    throw refusal(response.code(), status(response));
+                }
+            } catch (IOException | JacksonException e) {
+                throw unreachable(e);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw unreachable(e);
+            }
+        }
+    }
+
+    private static JsonNode tree(Response response) throws IOException {
+        return Json.mapper().readTree(response.body().bytes());
+    }
+
+    private static JsonNode status(Response response) throws IOException {
+        try {
+            return Json.mapper().readTree(response.peekBody(1 << 20).bytes());
+        } catch (JacksonException e) {
+            return Json.object(); // a proxy's error page
+        }
+    }
+
+    KubeException refusal(int code, JsonNode status) {
+        String message = Json.text(status, "message");
+        Reason reason =
+                switch (code) {
+                    case 401 -> Reason.UNAUTHENTICATED;
+                    case 403 -> Reason.FORBIDDEN;
+                    case 404 -> Reason.NOT_FOUND;
+                    case 409 ->
+                        Json.text(status, "reason").equals("AlreadyExists") ? Reason.ALREADY_EXISTS : Reason.CONFLICT;
+                    case 413 -> Reason.LIMIT_EXCEEDED;
+                    case 408, 410, 429 -> Reason.UNAVAILABLE;
+                    default -> code >= 500 ? Reason.UNAVAILABLE : Reason.INVALID_INPUT;
+                };
+        Problem problem = code == 401
+                ? new Problem(reason, "cluster " + server + " refused the credentials", "Renew them.")
+                : new Problem(reason, message.isEmpty() ? "cluster " + server + " answered HTTP " + code : message, "");
+        List<String> fields = Json.at(status, "details", "causes")
+                .valueStream()
+                .map(cause -> Json.text(cause, "field"))
+                .filter(field -> !field.isEmpty())
+                .distinct()
+                .toList();
+        return new KubeException(code, problem, fields, null);
+    }
+
+    private KubeException unreachable(Exception cause) {
+        String why = cause instanceof JacksonException
+                ? "its reply broke off or is not JSON"
+                : requireNonNullElse(cause.getMessage(), "the connection broke");
+        return new KubeException(
+                0,
+                new Problem(
+                        Reason.UNAVAILABLE,
+                        "cluster " + server + " cannot be reached: " + why,
+                        "Check that it is up, and its address and certificate."),
+                List.of(),
+                cause);
+    }
+
+    /** A query string from names and values in turn, leaving out the empty values. */
+    static String query(String... pairs) {
+        StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
+        for (int i = 0; i < pairs.length; i += 2) {
+            if (!pairs[i + 1].isEmpty()) {
+                query.add(pairs[i] + "=" + URLEncoder.encode(pairs[i + 1], UTF_8));
+            }
+        }
+        return query.toString();
+    }
+}

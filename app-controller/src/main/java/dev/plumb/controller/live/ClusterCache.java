@@ -1,0 +1,198 @@
+package dev.plumb.controller.live;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plumb.api.cluster.ApiType;
+import dev.plumb.api.model.ObjectName;
+import dev.plumb.api.model.ResourceKey;
+import dev.plumb.api.problem.Problem;
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.problem.Reason;
+import dev.plumb.controller.kube.KubeClient;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The live view of one cluster for the controller: a watch for each type in use, and for no other. */
+public final class ClusterCache implements LiveView, AutoCloseable {
+    private final KubeClient kube;
+    private final List<String> namespaces;
+    private final Tracking tracking;
+    private final Consumer<String> wake;
+    private final Map<String, Interest> interests = new ConcurrentHashMap<>();
+    private final Map<ResourceKey, Set<String>> desiring = new ConcurrentHashMap<>();
+    // By type, then by namespace; "" stands for all namespaces.
+    private final Map<ApiType, Map<String, KindCache>> kinds = new ConcurrentHashMap<>();
+
+    /** @param namespaces the only ones that may be read, or none for the whole cluster */
+    public ClusterCache(KubeClient kube, List<String> namespaces, Tracking tracking, Consumer<String> wake) {
+        this.kube = kube;
+        this.namespaces = namespaces;
+        this.tracking = tracking;
+        this.wake = wake;
+    }
+
+    @Override
+    public boolean follow(String instance, Interest interest) {
+        if (!interest.equals(interests.get(instance))) {
+            replaceInterest(instance, interest);
+        }
+        boolean ready = true;
+        for (ApiType type : interest.types()) {
+            for (KindCache cache : kinds.getOrDefault(type, Map.of()).values()) {
+                Problem problem = cache.problem().orElse(null);
+                if (problem != null && problem.reason() != Reason.NOT_FOUND) {
+                    throw new ProblemException(
+                            problem.reason() == Reason.FORBIDDEN
+                                    ? problem.about("cannot list " + type.groupKind())
+                                    : problem);
+                }
+                // A type that is no longer served has no objects.
+                ready &= problem != null || cache.isReady();
+            }
+        }
+        return ready;
+    }
+
+    /** Forgets an Application that was deleted or went to another cluster. */
+    public synchronized void unfollow(String instance) {
+        replaceInterest(instance, new Interest(Set.of(), Set.of()));
+        interests.remove(instance);
+    }
+
+    private synchronized void replaceInterest(String instance, Interest interest) {
+        Interest old = interests.put(instance, interest);
+        for (ResourceKey key : interest.desired()) {
+            desiring.merge(key, Set.of(instance), (known, added) -> Stream.concat(known.stream(), added.stream())
+                    .collect(Collectors.toUnmodifiableSet()));
+        }
+        interest.types().forEach(type -> kinds.computeIfAbsent(type, this::startWatching));
+        for (ResourceKey key : old == null ? Set.<ResourceKey>of() : old.desired()) {
+            if (!interest.desired().contains(key)) {
+                release(instance, key);
+            }
+        }
+    }
+
+    private void release(String instance, ResourceKey key) {
+        desiring.computeIfPresent(key, (same, known) -> {
+            Set<String> rest =
+                    known.stream().filter(other -> !other.equals(instance)).collect(Collectors.toUnmodifiableSet());
+            return rest.isEmpty() ? null : rest;
+        });
+        kinds.keySet().stream().filter(type -> key.is(type.groupKind())).forEach(type -> cacheOf(type, key.objectName())
+                .ifPresent(cache -> cache.release(key.objectName())));
+    }
+
+    private Map<String, KindCache> startWatching(ApiType type) {
+        List<String> scopes = type.namespaced() && !namespaces.isEmpty() ? namespaces : List.of("");
+        return scopes.stream()
+                .distinct()
+                .collect(Collectors.toUnmodifiableMap(
+                        namespace -> namespace,
+                        namespace -> KindCache.start(kube, type, namespace, tracking, new Wakener())));
+    }
+
+    /** Ends the watches that no Application needs any more. */
+    public synchronized void dropUnused() {
+        Set<ApiType> used = interests.values().stream()
+                .flatMap(interest -> interest.types().stream())
+                .collect(Collectors.toSet());
+        for (ApiType type : List.copyOf(kinds.keySet())) {
+            if (!used.contains(type)) {
+                requireNonNull(kinds.remove(type)).values().forEach(KindCache::close);
+            }
+        }
+    }
+
+    public Set<ApiType> watchedTypes() {
+        return Set.copyOf(kinds.keySet());
+    }
+
+    private Optional<KindCache> cacheOf(ApiType type, ObjectName name) {
+        Map<String, KindCache> scopes = kinds.getOrDefault(type, Map.of());
+        return Optional.ofNullable(scopes.getOrDefault("", scopes.get(name.namespace())));
+    }
+
+    @Override
+    public Optional<LiveObject> find(ApiType type, ObjectName name) {
+        return cacheOf(type, name).filter(cache -> !isUnserved(cache)).flatMap(cache -> cache.find(name));
+    }
+
+    private static boolean isUnserved(KindCache cache) {
+        return cache.problem()
+                .filter(problem -> problem.reason() == Reason.NOT_FOUND)
+                .isPresent();
+    }
+
+    @Override
+    public Collection<LiveObject> trackedBy(String instance) {
+        Interest interest = interests.get(instance);
+        Set<ApiType> followed = interest == null ? Set.of() : interest.types();
+        Map<ResourceKey, LiveObject> tracked = new HashMap<>();
+        kinds.forEach((type, scopes) -> {
+            boolean own = followed.contains(type);
+            // Watches kept for other Applications find strays for free, but never in place of the instance's own
+            // version.
+            if (own || followed.stream().noneMatch(other -> other.groupKind().equals(type.groupKind()))) {
+                scopes.values().stream()
+                        .filter(cache -> own ? !isUnserved(cache) : cache.isReady())
+                        .forEach(cache ->
+                                cache.trackedBy(instance).forEach(object -> tracked.putIfAbsent(object.key(), object)));
+            }
+        });
+        return tracked.values();
+    }
+
+    @Override
+    public LiveObject offer(ApiType type, ObjectNode object) {
+        return cacheOf(type, ObjectName.of(object))
+                .map(cache -> cache.offer(object))
+                .orElseGet(() -> new LiveObject(type, object, tracking));
+    }
+
+    @Override
+    public void noteDeletion(LiveObject object) {
+        kube.get(object.type(), object.name())
+                .ifPresentOrElse(
+                        remaining -> offer(object.type(), remaining),
+                        () -> cacheOf(object.type(), object.name()).ifPresent(cache -> cache.gone(object)));
+    }
+
+    @Override
+    public synchronized void close() {
+        kinds.values().forEach(scopes -> scopes.values().forEach(KindCache::close));
+    }
+
+    private final class Wakener implements KindCache.Surroundings {
+        @Override
+        public Set<String> desiring(ResourceKey key) {
+            return desiring.getOrDefault(key, Set.of());
+        }
+
+        @Override
+        public void wake(String instance) {
+            wake.accept(instance);
+        }
+
+        @Override
+        public void stateChanged(ApiType type) {
+            if (kinds.getOrDefault(type, Map.of()).values().stream().anyMatch(ClusterCache::isUnserved)) {
+                kube.discovery().forget(type.group());
+            }
+            interests.forEach((instance, interest) -> {
+                if (interest.types().contains(type)) {
+                    wake.accept(instance);
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package dev.plumb.controller.live;
+
+import dev.plumb.api.cluster.Cluster;
+import dev.plumb.api.cluster.ClusterConfig;
+import dev.plumb.api.json.Binder;
+import dev.plumb.api.json.Json;
+import dev.plumb.controller.kube.Kubeconfig;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Spells a cluster Secret as a kubeconfig, so that both are read by the same rules. */
+final class ClusterKubeconfig {
+    private static final String EXEC_API_VERSION = "client.authentication.k8s.io/v1beta1";
+
+    private ClusterKubeconfig() {}
+
+    static Kubeconfig of(Cluster cluster) {
+        ClusterConfig config = cluster.config();
+        ObjectNode document =
+                Json.object().put("apiVersion", "v1").put("kind", "Config").put("current-context", "it");
+        document.putArray("clusters").addObject().put("name", "it").set("cluster", server(cluster.server(), config));
+        document.putArray("users").addObject().put("name", "it").set("user", user(config));
+        document.putArray("contexts")
+                .addObject()
+                .put("name", "it")
+                .putObject("context")
+                .put("cluster", "it")
+                .put("user", "it");
+        return Kubeconfig.of("Secret " + cluster.secretName(), document);
+    }
+
+    private static ObjectNode server(String url, ClusterConfig config) {
+        ClusterConfig.Tls tls = config.tlsClientConfig();
+        return withoutBlanks(Json.object()
+                .put("server", url)
+                .put("insecure-skip-tls-verify", tls.insecure())
+                .put("certificate-authority-data", tls.caData())
+                .put("tls-server-name", tls.serverName())
+                .put("proxy-url", config.proxyUrl()));
+    }
+
+    private static ObjectNode user(ClusterConfig config) {
+        ObjectNode user = withoutBlanks(Json.object()
+                .put("token", config.bearerToken())
+                .put("username", config.username())
+                .put("password", config.password())
+                .put("client-certificate-data", config.tlsClientConfig().certData())
+                .put("client-key-data", config.tlsClientConfig().keyData()));
+        ClusterConfig.Exec exec =
+                config.awsAuthConfig() != null ? awsCommand(config.awsAuthConfig()) : config.execProviderConfig();
+        if (exec != null) {
+            ObjectNode plugin = user.putObject("exec")
+                    .put("command", exec.command())
+                    .put("apiVersion", exec.apiVersion().isEmpty() ? EXEC_API_VERSION : exec.apiVersion());
+            plugin.set("args", Binder.tree(exec.args()));
+            ArrayNode environment = plugin.putArray("env");
+            exec.env()
+                    .forEach((name, value) ->
+                            environment.addObject().put("name", name).put("value", value));
+        }
+        return user;
+    }
+
+    private static ClusterConfig.Exec awsCommand(ClusterConfig.Aws aws) {
+        List<String> arguments =
+                new ArrayList<>(List.of("eks", "get-token", "--output=json", "--cluster-name=" + aws.clusterName()));
+        if (!aws.roleARN().isEmpty()) {
+            arguments.add("--role-arn=" + aws.roleARN());
+        }
+        return new ClusterConfig.Exec(
+                "aws",
+                arguments,
+                aws.profile().isEmpty() ? Map.of() : Map.of("AWS_PROFILE", aws.profile()),
+                EXEC_API_VERSION,
+                "");
+    }
+
+    private static ObjectNode withoutBlanks(ObjectNode fields) {
+        fields.properties().removeIf(field -> Json.text(field.getValue()).isEmpty());
+        return fields;
+    }
+}

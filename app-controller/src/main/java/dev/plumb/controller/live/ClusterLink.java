@@ -1,0 +1,125 @@
+package dev.plumb.controller.live;
+
+import dev.plumb.api.cluster.ApiType;
+import dev.plumb.api.cluster.Cluster;
+import dev.plumb.api.cluster.KubeException;
+import dev.plumb.api.cluster.Selection;
+import dev.plumb.api.model.GroupKind;
+import dev.plumb.api.problem.Reason;
+import dev.plumb.controller.kube.KubeClient;
+import dev.plumb.controller.queue.Daemons;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The client for one destination cluster, with its limit on parallel requests. */
+public final class ClusterLink implements AutoCloseable {
+    /** How long after a CRD was written the API server may still judge its objects by the schema before. */
+    public static final Duration SCHEMA_LAG = Duration.ofSeconds(5);
+
+    private static final ExecutorService HELPERS = Executors.newCachedThreadPool(Daemons.named("request"));
+
+    private final Cluster cluster;
+    private final KubeClient kube;
+    private final Semaphore helpers;
+    private final Map<GroupKind, Instant> schemaChanges = new ConcurrentHashMap<>();
+
+    /** @param parallelism how many requests may be under way besides one for each caller */
+    public ClusterLink(Cluster cluster, KubeClient home, int parallelism) {
+        this.cluster = cluster;
+        kube = cluster.usesHomeCredentials() ? home : KubeClient.connect(ClusterKubeconfig.of(cluster));
+        helpers = new Semaphore(parallelism);
+    }
+
+    public Cluster cluster() {
+        return cluster;
+    }
+
+    public KubeClient kube() {
+        return kube;
+    }
+
+    /**
+     * Runs the action for every item, and then throws the first failure. The caller works too and takes only the helpers
+     * that are free, so that an Application with a thousand slow writes holds up no other.
+     */
+    public <T> void forEach(List<T> items, Consumer<T> action) {
+        AtomicInteger next = new AtomicInteger();
+        AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
+        Runnable work = () -> {
+            for (int i = next.getAndIncrement();
+                    i < items.size() && failure.get() == null;
+                    i = next.getAndIncrement()) {
+                try {
+                    action.accept(items.get(i));
+                } catch (RuntimeException e) {
+                    failure.compareAndSet(null, e);
+                }
+            }
+        };
+        List<CompletableFuture<Void>> helping = new ArrayList<>();
+        while (helping.size() < items.size() - 1 && helpers.tryAcquire()) {
+            helping.add(CompletableFuture.runAsync(work, HELPERS).whenComplete((done, broken) -> helpers.release()));
+        }
+        work.run();
+        helping.forEach(CompletableFuture::join);
+        RuntimeException first = failure.get();
+        if (first != null) {
+            throw first;
+        }
+    }
+
+    /**
+     * Lists the metadata of a type wherever it may be read.
+     *
+     * @param fallback the namespaces to read instead, if the whole cluster may not be
+     */
+    public void scan(ApiType type, Collection<String> fallback, Consumer<ObjectNode> consumer) {
+        if (type.namespaced() && !cluster.namespaces().isEmpty()) {
+            cluster.namespaces().forEach(namespace -> kube.forEachMetadata(type, Selection.in(namespace), consumer));
+            return;
+        }
+        try {
+            kube.forEachMetadata(type, Selection.ALL, consumer);
+        } catch (KubeException e) {
+            if (e.reason() != Reason.FORBIDDEN || !type.namespaced() || fallback.isEmpty()) {
+                throw e;
+            }
+            fallback.forEach(namespace -> kube.forEachMetadata(type, Selection.in(namespace), consumer));
+        }
+    }
+
+    public void noteSchemaChange(GroupKind kind, Instant now) {
+        schemaChanges.put(kind, now);
+        kube.discovery().forget(kind.group());
+    }
+
+    /** When Plumb last wrote the kind's CRD. */
+    public Instant schemaChangedAt(GroupKind kind) {
+        return schemaChanges.getOrDefault(kind, Instant.EPOCH);
+    }
+
+    public boolean isSchemaSettling(GroupKind kind, Instant now) {
+        return schemaChangedAt(kind).plus(SCHEMA_LAG).isAfter(now);
+    }
+
+    @Override
+    public void close() {
+        if (!cluster.usesHomeCredentials()) {
+            kube.close();
+        }
+    }
+}

@@ -1,0 +1,88 @@
+package dev.plumb.controller.brake;
+
+import dev.plumb.api.model.Names;
+import dev.plumb.api.model.ObjectMeta;
+import dev.plumb.api.text.Digests;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Holds back a mass deletion until a person approves that very list.
+ *
+ * <p>The annotation {@value #SETTING} is "off", a count ("25"), a share ("80%") or both ("25,80%"). A deletion is held
+ * when it reaches the count and exceeds the share. A value that cannot be read holds every deletion, since its author
+ * may have meant something stricter than the default.
+ */
+public final class DeletionBrake {
+    public static final String SETTING = "plumb.dev/deletion-brake";
+
+    private static final int DEFAULT_COUNT = 10;
+    private static final int DEFAULT_PERCENT = 50;
+    private static final int NAMES_SHOWN = 30;
+    private static final Pattern LIMITS = Pattern.compile("(?:(\\d{1,9})(?:$|\\s*[, ]\\s*))?(?:(\\d{1,2}|100)%)?");
+
+    /**
+     * @param digest names the list: store it in {@link Names#PAUSED_DELETION}, for an approval to repeat
+     * @param message the count and the names, without the command that approves them
+     */
+    public record Pause(String digest, String message) {}
+
+    private final int count;
+    private final int percent;
+    private final String approved;
+    private final String complaint;
+
+    private DeletionBrake(int count, int percent, ObjectMeta owner, String complaint) {
+        this.count = count;
+        this.percent = percent;
+        this.approved = owner.annotation(Names.APPROVED_DELETION);
+        this.complaint = complaint;
+    }
+
+    /** The brake that an Application or ApplicationSet asks for. */
+    public static DeletionBrake of(ObjectMeta owner) {
+        String setting = owner.annotation(SETTING).strip().toLowerCase(Locale.ROOT);
+        if (setting.equals("off") || setting.equals("false")) {
+            return new DeletionBrake(Integer.MAX_VALUE, 100, owner, "");
+        }
+        Matcher limits = LIMITS.matcher(setting.equals("on") || setting.equals("true") ? "" : setting);
+        if (!limits.matches()) {
+            String complaint = ". Every deletion is held because " + SETTING + " is \"" + setting
+                    + "\"; write off, a count (25), a share (80%) or both (25,80%)";
+            return new DeletionBrake(1, 0, owner, complaint);
+        }
+        return new DeletionBrake(
+                limits.group(1) == null ? DEFAULT_COUNT : Integer.parseInt(limits.group(1)),
+                limits.group(2) == null ? DEFAULT_PERCENT : Integer.parseInt(limits.group(2)),
+                owner,
+                "");
+    }
+
+    /**
+     * Empty where the deletion may go ahead. Remove an approval once it is used, or it would cover the same list again.
+     *
+     * @param doomed the names of what would be deleted, in any order
+     * @param owned how many things the owner has, the doomed among them
+     */
+    public Optional<Pause> pause(Collection<String> doomed, int owned) {
+        if (doomed.size() < count || doomed.size() * 100L <= (long) owned * percent) {
+            return Optional.empty();
+        }
+        List<String> names = doomed.stream().sorted().toList();
+        String digest = Digests.sha256(String.join("\n", names));
+        return digest.equals(approved) ? Optional.empty() : Optional.of(new Pause(digest, message(names, owned)));
+    }
+
+    private String message(List<String> names, int owned) {
+        int hidden = names.size() - NAMES_SHOWN;
+        return "Deleting " + names.size() + " of " + owned + " waits for approval: "
+                + (hidden > 0
+                        ? String.join(", ", names.subList(0, NAMES_SHOWN)) + " and " + hidden + " more"
+                        : String.join(", ", names))
+                + complaint;
+    }
+}

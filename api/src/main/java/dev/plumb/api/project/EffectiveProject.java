@@ -4,12 +4,12 @@ import dev.plumb.api.cluster.Cluster;
 import dev.plumb.api.cluster.Clusters;
 import dev.plumb.api.config.Installation;
 import dev.plumb.api.config.Settings;
+import dev.plumb.api.config.YamlSettings;
 import dev.plumb.api.json.Binder;
 import dev.plumb.api.model.AppProject;
 import dev.plumb.api.model.Destination;
 import dev.plumb.api.problem.ProblemException;
 import dev.plumb.api.text.LabelSelector;
-import dev.plumb.api.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -85,12 +85,6 @@ final class EffectiveProject {
 
     // A global project may hold deny rules, so a list that cannot be read is an error and not an empty list.
     private static List<Global> entries(Settings settings) {
-        String text = settings.values().getOrDefault("globalProjects", "");
-        try {
-            return text.isBlank() ? List.of() : Binder.readList(Yaml.read(text, "its value"), Global.class);
-        } catch (ProblemException e) {
-            throw settings.invalid(
-                    "globalProjects", "cannot be read: " + e.problem().message());
-        }
+        return YamlSettings.read(settings, "globalProjects", value -> Binder.readList(value, Global.class));
     }
 }

@@ -1,0 +1,5 @@
+/** Reads the per-kind settings of argocd-cm. May use the api module. Touches no cluster, disk or clock. */
+@NullMarked
+package dev.plumb.controller.customization;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,115 @@
+package dev.plumb.controller.health;
+
+import dev.plumb.api.config.Installation;
+import dev.plumb.api.json.Json;
+import dev.plumb.api.model.GroupKind;
+import dev.plumb.api.model.Health;
+import dev.plumb.api.model.HealthStatus;
+import dev.plumb.api.model.Names;
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.secret.Redactor;
+import dev.plumb.api.text.Glob;
+import dev.plumb.controller.customization.Customizations;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Judges one live object. An empty answer means that it has no health. A health without a status comes from a script
+ * that answered nothing: it lowers no aggregate and passes as a hook, but a wave waits for it.
+ */
+public final class HealthRules {
+    private static final String FAILED = "health check failed: ";
+
+    private final Map<String, ScriptCheck> scripts = new LinkedHashMap<>();
+
+    private HealthRules(Installation installation) {
+        // Longest first, so that the most specific wildcard wins.
+        Customizations.of(installation).byKind().entrySet().stream()
+                .filter(entry -> !entry.getValue().healthScript().isBlank())
+                .sorted(Comparator.comparingInt(entry -> -entry.getKey().length()))
+                .forEach(entry -> scripts.put(entry.getKey(), new ScriptCheck(entry.getValue())));
+    }
+
+    /** Throws where the customizations in the settings cannot be read. */
+    public static HealthRules of(Installation installation) {
+        return installation.derive(HealthRules.class, HealthRules::new);
+    }
+
+    /** Whether a health is Unknown because its check broke, which a person must mend before anything is synced. */
+    public static boolean isFailure(Health health) {
+        return health.status() == HealthStatus.UNKNOWN && health.message().startsWith(FAILED);
+    }
+
+    /** For callers that know no schemas: an object without a status is not waited for. */
+    public Optional<Health> judge(JsonNode live) {
+        return judge(live, kind -> false, Instant.now());
+    }
+
+    /** @param schemaDeclaresConditions asked only about a new custom resource that has neither a check nor a status */
+    public Optional<Health> judge(JsonNode live, Predicate<GroupKind> schemaDeclaresConditions, Instant now) {
+        if (isGoing(live)) {
+            return Optional.of(Verdicts.progressing("Pending deletion"));
+        }
+        try {
+            return check(new Observed(live), now).or(() -> changesByItselfAt(live, schemaDeclaresConditions, now)
+                    .map(until -> Verdicts.progressing("Waiting for its first status")));
+        } catch (ProblemException e) {
+            return Optional.of(
+                    Verdicts.unknown(FAILED + Redactor.scrub(e.problem().message(), live)));
+        }
+    }
+
+    /** When the same object will be judged differently, merely because time has passed. */
+    public Optional<Instant> changesByItselfAt(
+            JsonNode live, Predicate<GroupKind> schemaDeclaresConditions, Instant now) {
+        GroupKind kind = GroupKind.of(live);
+        if (!GenericCheck.covers(kind)
+                || BuiltInChecks.find(kind).isPresent()
+                || script(kind).isPresent()) {
+            return Optional.empty();
+        }
+        return GenericCheck.awaitedUntil(new Observed(live), now).filter(until -> schemaDeclaresConditions.test(kind));
+    }
+
+    private Optional<Health> check(Observed it, Instant now) {
+        GroupKind kind = GroupKind.of(it.object());
+        Optional<ScriptCheck> script = script(kind);
+        if (script.isPresent()) {
+            Health answer = script.get().judge(it.object(), now);
+            return Optional.of(script.get().readsGeneration() ? answer : onceSeen(answer, it, kind));
+        }
+        return BuiltInChecks.find(kind)
+                .map(check -> onceSeen(check.apply(it), it, kind))
+                .or(() -> GenericCheck.covers(kind) ? GenericCheck.judge(it) : Optional.empty());
+    }
+
+    /** Success and failure both describe the old spec until the object's controller has seen the new one. */
+    private static Health onceSeen(Health health, Observed it, GroupKind kind) {
+        boolean decisive = health.status() == HealthStatus.HEALTHY || health.status() == HealthStatus.DEGRADED;
+        return decisive && it.isAheadOf(it.status()) && BuiltInChecks.reportsGenerations(kind)
+                ? Verdicts.NOT_YET_SEEN
+                : health;
+    }
+
+    private Optional<ScriptCheck> script(GroupKind kind) {
+        if (scripts.isEmpty()) {
+            return Optional.empty();
+        }
+        String key = kind.toString();
+        return Optional.ofNullable(scripts.get(key)).or(() -> scripts.entrySet().stream()
+                .filter(entry -> Glob.TEXT.matches(entry.getKey(), key))
+                .map(Map.Entry::getValue)
+                .findFirst());
+    }
+
+    private static boolean isGoing(JsonNode live) {
+        return live.path("metadata").hasNonNull("deletionTimestamp")
+                && Json.at(live, "metadata", "finalizers").valueStream().noneMatch(name -> Json.text(name)
+                        .equals(Names.HOOK_FINALIZER));
+    }
+}

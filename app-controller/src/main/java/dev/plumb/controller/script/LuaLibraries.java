@@ -1,0 +1,112 @@
+package dev.plumb.controller.script;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.luaj.vm2.Globals;
+import org.luaj.vm2.LuaError;
+import org.luaj.vm2.LuaString;
+import org.luaj.vm2.LuaTable;
+import org.luaj.vm2.LuaValue;
+import org.luaj.vm2.Varargs;
+import org.luaj.vm2.lib.BaseLib;
+import org.luaj.vm2.lib.StringLib;
+import org.luaj.vm2.lib.TableLib;
+import org.luaj.vm2.lib.VarArgFunction;
+import org.luaj.vm2.lib.jse.JseMathLib;
+
+/** The globals of one evaluation: Lua 5.1's, less whatever reaches outside the script or escapes its budget. */
+final class LuaLibraries implements AutoCloseable {
+    // The interpreter has one metatable for all strings of the process, so it asks this thread's evaluation for
+    // methods.
+    private static final ThreadLocal<LuaValue> STRING_METHODS = ThreadLocal.withInitial(() -> LuaValue.NIL);
+
+    static {
+        LuaTable metatable = new LuaTable();
+        metatable.set("__index", function(args -> STRING_METHODS.get().get(args.arg(2))));
+        metatable.set("__metatable", LuaValue.FALSE);
+        LuaString.s_metatable = metatable;
+        // Loads the interpreter's classes now, so that the first script is not charged for them.
+        new LuaLibraries(LuaScript.Libraries.WITH_STRING_AND_MATH, Instant.EPOCH).close();
+    }
+
+    private final Globals globals = new Globals();
+    private final LuaTable loaded = new LuaTable();
+    private final Budget budget = new Budget();
+
+    LuaLibraries(LuaScript.Libraries libraries, Instant now) {
+        globals.set("package", LuaValue.tableOf(new LuaValue[] {LuaValue.valueOf("loaded"), loaded}));
+        openBase();
+        openTable();
+        globals.set("os", LuaClock.library(now));
+        loaded.set("os", globals.get("os"));
+        if (libraries == LuaScript.Libraries.WITH_STRING_AND_MATH) {
+            globals.load(new JseMathLib());
+            globals.load(new StringLib());
+            new LuaStrings(budget).install(globals.get("string"));
+            STRING_METHODS.set(globals.get("string"));
+        }
+        globals.debuglib = new LuaMeter(budget);
+    }
+
+    static LuaValue function(UnaryOperator<Varargs> body) {
+        return new VarArgFunction() {
+            @Override
+            public Varargs invoke(Varargs args) {
+                return body.apply(args);
+            }
+        };
+    }
+
+    Globals globals() {
+        return globals;
+    }
+
+    @Override
+    public void close() {
+        STRING_METHODS.remove();
+    }
+
+    private void openBase() {
+        globals.load(new BaseLib());
+        // A handler of xpcall runs where the interpreter swallows every throwable, the budget's too.
+        List.of("dofile", "loadfile", "load", "collectgarbage", "xpcall")
+                .forEach(name -> globals.set(name, LuaValue.NIL));
+        globals.set("print", function(args -> LuaValue.NONE));
+        globals.set("require", function(args -> {
+            LuaValue module = loaded.get(args.checkjstring(1));
+            if (module.isnil()) {
+                throw new LuaError("module " + args.checkjstring(1) + " is not available");
+            }
+            return module;
+        }));
+    }
+
+    private void openTable() {
+        globals.load(new TableLib());
+        LuaValue table = globals.get("table");
+        table.set("getn", function(args -> LuaValue.valueOf(args.checktable(1).length())));
+        table.set("concat", function(this::concat));
+        LuaValue unpack = table.get("unpack");
+        table.set("unpack", function(args -> {
+            budget.reserve(
+                    Long.BYTES * ((long) args.optint(3, args.checktable(1).length()) - args.optint(2, 1)));
+            return unpack.invoke(args);
+        }));
+        globals.set("unpack", table.get("unpack"));
+    }
+
+    private Varargs concat(Varargs args) {
+        LuaTable items = args.checktable(1);
+        LuaString separator = args.optstring(2, LuaValue.EMPTYSTRING);
+        int first = args.optint(3, 1);
+        int last = args.optint(4, items.length());
+        long length = 0;
+        for (int i = first; i <= last; i++) {
+            budget.step();
+            length += (long) items.get(i).checkstring().length() + separator.length();
+        }
+        budget.reserve(2 * length);
+        return items.concat(separator, first, last);
+    }
+}

@@ -1,0 +1,136 @@
+package dev.plumb.repo.git;
+
+import dev.plumb.api.source.RepoQuery;
+import dev.plumb.api.text.Digests;
+import dev.plumb.repo.tree.SourceTree;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import org.eclipse.jgit.lib.FileMode;
+import org.eclipse.jgit.lib.ObjectId;
+import org.jspecify.annotations.Nullable;
+
+/** The files of one commit, with its submodules in their places. A submodule that was not fetched is absent. */
+public final class GitTree implements SourceTree {
+    /** A path, seen from the submodule that holds it. */
+    private record Inside(String mount, GitTree tree, String path) {}
+
+    private final CommitTree tree;
+
+    private final SortedMap<String, GitTree> submodules;
+
+    GitTree(CommitTree tree, SortedMap<String, GitTree> submodules) {
+        this.tree = tree;
+
+        this.submodules = submodules;
+    }
+
+    /** Why the revision fails the signature keys of the query's project, or "". */
+    public String unverified(RepoQuery query) {
+        return Signatures.verdict(tree, query.installation(), query.project());
+    }
+
+    @Override
+    public String revision() {
+        return tree.revision();
+    }
+
+    @Override
+    public Optional<Entry> entry(String path) {
+        Inside inside = inside(path);
+        return inside == null
+                ? tree.item(path).flatMap(item -> describe(path, item))
+                : inside.tree().entry(inside.path()).map(entry -> mounted(inside.mount(), entry));
+    }
+
+    @Override
+    public List<Entry> list(String directory) {
+        Inside inside = inside(directory);
+        if (inside != null) {
+            return inside.tree().list(inside.path()).stream()
+                    .map(entry -> mounted(inside.mount(), entry))
+                    .toList();
+        }
+        List<Entry> entries = new ArrayList<>();
+        for (Directory.Item item :
+                tree.directory(directory).map(Directory::items).orElse(List.of())) {
+            describe(join(directory, item.name()), item).ifPresent(entries::add);
+        }
+        entries.sort(Comparator.comparing(Entry::path));
+        return entries;
+    }
+
+    @Override
+    public long size(Entry entry) {
+        return objectsAt(entry.path()).size(ObjectId.fromString(entry.id()));
+    }
+
+    @Override
+    public InputStream open(Entry entry) {
+        return objectsAt(entry.path()).open(ObjectId.fromString(entry.id()));
+    }
+
+    @Override
+    public List<Entry> symlinks() {
+        if (submodules.isEmpty()) {
+            return tree.symlinks();
+        }
+        List<Entry> all = new ArrayList<>(tree.symlinks());
+        submodules.forEach((mount, submodule) -> submodule.symlinks().forEach(link -> all.add(mounted(mount, link))));
+        return all;
+    }
+
+    SortedMap<String, GitTree> submodules() {
+        return submodules;
+    }
+
+    private GitObjects objectsAt(String path) {
+        Inside inside = inside(path);
+        return inside == null ? tree.objects() : inside.tree().objectsAt(inside.path());
+    }
+
+    private @Nullable Inside inside(String path) {
+        for (var submodule : submodules.entrySet()) {
+            String mount = submodule.getKey();
+            if (path.equals(mount) || path.startsWith(mount + "/")) {
+                return new Inside(
+                        mount, submodule.getValue(), path.substring(Math.min(path.length(), mount.length() + 1)));
+            }
+        }
+        return null;
+    }
+
+    private Optional<Entry> describe(String path, Directory.Item item) {
+        if (item.is(FileMode.TYPE_GITLINK)) {
+            return submodules.containsKey(path) ? entry(path) : Optional.empty();
+        } else if (item.is(FileMode.TYPE_TREE)) {
+            return Optional.of(new Entry(path, Kind.DIRECTORY, directoryId(path, item.id())));
+        }
+        Kind kind =
+                item.is(FileMode.TYPE_SYMLINK) ? Kind.SYMLINK : (item.mode() & 0x40) == 0 ? Kind.FILE : Kind.EXECUTABLE;
+        return Optional.of(new Entry(path, kind, item.id().name()));
+    }
+
+    /** A tree's id covers its submodules' commits, but not whether they were fetched. */
+    private String directoryId(String path, ObjectId id) {
+        String full = id.name();
+        for (String mount : submodules.keySet()) {
+            if (path.isEmpty() || mount.startsWith(path + "/")) {
+                full = Digests.sha256(
+                        full + " " + mount + " " + entry(mount).orElseThrow().id());
+            }
+        }
+        return full;
+    }
+
+    private static Entry mounted(String mount, Entry entry) {
+        return new Entry(join(mount, entry.path()), entry.kind(), entry.id());
+    }
+
+    private static String join(String directory, String path) {
+        return directory.isEmpty() || path.isEmpty() ? directory + path : directory + "/" + path;
+    }
+}

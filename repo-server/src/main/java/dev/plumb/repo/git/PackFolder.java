@@ -1,0 +1,171 @@
+package dev.plumb.repo.git;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongConsumer;
+import org.eclipse.jgit.internal.storage.dfs.DfsObjDatabase;
+import org.eclipse.jgit.internal.storage.dfs.DfsOutputStream;
+import org.eclipse.jgit.internal.storage.dfs.DfsPackCompactor;
+import org.eclipse.jgit.internal.storage.dfs.DfsPackDescription;
+import org.eclipse.jgit.internal.storage.dfs.DfsPackFile;
+import org.eclipse.jgit.internal.storage.dfs.DfsReaderOptions;
+import org.eclipse.jgit.internal.storage.dfs.DfsRepository;
+import org.eclipse.jgit.internal.storage.dfs.ReadableChannel;
+import org.eclipse.jgit.internal.storage.pack.PackExt;
+import org.eclipse.jgit.lib.NullProgressMonitor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A clone's objects: ordinary pack and index files in one folder, listed once and then known in memory.
+ *
+ * <p>JGit's own file storage syncs every pack to disk and rescans its folder on every miss. A clone is only a cache, so
+ * this does neither: what a crash damages is noticed when it is read, and fetched again. A pack counts from the moment
+ * its index gets its final name.
+ */
+final class PackFolder extends DfsObjDatabase {
+    private static final String INDEX = ".idx";
+    private static final String UNFINISHED = ".tmp";
+    private static final int MOST_SMALL_PACKS = 40;
+    private static final long SMALL_PACK = 4 << 20;
+
+    private final Path folder;
+    private final List<DfsPackDescription> packs = new CopyOnWriteArrayList<>();
+    private final List<DfsPackDescription> replaced = new CopyOnWriteArrayList<>();
+    private final AtomicBoolean merging = new AtomicBoolean();
+    private volatile LongConsumer checkSize = size -> {};
+
+    PackFolder(DfsRepository repository, Path folder) throws IOException {
+        super(repository, new DfsReaderOptions().setDeltaBaseCacheLimit(2 << 20));
+        this.folder = Files.createDirectories(folder);
+        for (Path file : Folders.list(folder)) {
+            String name = file.getFileName().toString();
+            if (name.endsWith(INDEX)) {
+                packs.add(stored(name.substring(0, name.length() - INDEX.length())));
+            }
+        }
+    }
+
+    long size() {
+        return packs.stream().mapToLong(pack -> pack.getFileSize(PackExt.PACK)).sum();
+    }
+
+    /** Whether every pack is still there, as long as it was. */
+    boolean isIntact() {
+        return Files.isDirectory(folder)
+                && packs.stream()
+                        .allMatch(pack -> file(pack, PackExt.PACK).toFile().length() == pack.getFileSize(PackExt.PACK));
+    }
+
+    /** @param check told the size that the clone is about to reach, so that it can refuse */
+    void limitGrowth(LongConsumer check) {
+        long before = size();
+        checkSize = written -> check.accept(before + written);
+    }
+
+    /** Merges the small packs that pushes leave, once there are many. Safe beside readers and a fetch. */
+    void mergeSmallPacks() throws IOException {
+        if (packs.size() <= MOST_SMALL_PACKS || !merging.compareAndSet(false, true)) {
+            return;
+        }
+        try {
+            List<DfsPackFile> small = Arrays.stream(getPacks())
+                    .filter(pack -> pack.getPackDescription().getFileSize(PackExt.PACK) < SMALL_PACK)
+                    .toList();
+            if (small.size() > MOST_SMALL_PACKS) {
+                // A reader may still hold a pack that has just been replaced, so its files go one merge later.
+                deleteReplaced();
+                DfsPackCompactor merge = new DfsPackCompactor(getRepository());
+                small.forEach(merge::add);
+                merge.compact(NullProgressMonitor.INSTANCE);
+            }
+        } finally {
+            merging.set(false);
+        }
+    }
+
+    void deleteReplaced() {
+        List<DfsPackDescription> unused = List.copyOf(replaced);
+        replaced.removeAll(unused);
+        rollbackPack(unused);
+    }
+
+    /** Unknown, which makes JGit assume the smallest. */
+    @Override
+    public long getApproximateObjectCount() {
+        return -1;
+    }
+
+    @Override
+    protected DfsPackDescription newPack(PackSource source) {
+        ThreadLocalRandom random = ThreadLocalRandom.current();
+        return describe("pack-" + Long.toHexString(random.nextLong()) + Long.toHexString(random.nextLong()))
+                .setLastModified(System.currentTimeMillis());
+    }
+
+    @Override
+    protected void commitPackImpl(
+            Collection<DfsPackDescription> added, @Nullable Collection<DfsPackDescription> removed) throws IOException {
+        for (DfsPackDescription pack : added) {
+            Files.move(unfinishedIndex(pack), file(pack, PackExt.INDEX));
+        }
+        packs.addAll(added);
+        if (removed != null) {
+            packs.removeAll(removed);
+            replaced.addAll(removed);
+            clearCache();
+        }
+    }
+
+    @Override
+    protected void rollbackPack(Collection<DfsPackDescription> unwanted) {
+        for (DfsPackDescription pack : unwanted) {
+            List.of(unfinishedIndex(pack), file(pack, PackExt.INDEX), file(pack, PackExt.PACK))
+                    .forEach(Folders::delete);
+        }
+    }
+
+    @Override
+    protected List<DfsPackDescription> listPacks() {
+        return new ArrayList<>(packs);
+    }
+
+    @Override
+    protected ReadableChannel openFile(DfsPackDescription pack, PackExt kind) throws IOException {
+        return new PackFiles.Input(file(pack, kind));
+    }
+
+    @Override
+    protected DfsOutputStream writeFile(DfsPackDescription pack, PackExt kind) throws IOException {
+        return new PackFiles.Output(kind == PackExt.INDEX ? unfinishedIndex(pack) : file(pack, kind), checkSize);
+    }
+
+    private DfsPackDescription describe(String name) {
+        return new DfsPackDescription(getRepository().getDescription(), name, PackSource.RECEIVE);
+    }
+
+    private DfsPackDescription stored(String name) throws IOException {
+        DfsPackDescription pack = describe(name);
+        for (PackExt kind : List.of(PackExt.PACK, PackExt.INDEX)) {
+            pack.addFileExt(kind);
+            pack.setFileSize(kind, Files.size(file(pack, kind)));
+        }
+        return pack.setLastModified(
+                Files.getLastModifiedTime(file(pack, PackExt.PACK)).toMillis());
+    }
+
+    private Path file(DfsPackDescription pack, PackExt kind) {
+        return folder.resolve(pack.getFileName(kind));
+    }
+
+    private Path unfinishedIndex(DfsPackDescription pack) {
+        return folder.resolve(pack.getFileName(PackExt.INDEX) + UNFINISHED);
+    }
+}

@@ -1,0 +1,138 @@
+package dev.plumb.repo.git;
+
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.problem.Reason;
+import dev.plumb.api.repository.RepoUrls;
+import dev.plumb.repo.net.Access;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Set;
+import java.util.function.Function;
+import org.eclipse.jgit.lib.ObjectId;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A repository on a host, and its clone. A clone that is damaged or has outgrown the disk is begun again. */
+final class RemoteOrigin implements Origin {
+    private static final Logger LOG = LoggerFactory.getLogger(RemoteOrigin.class);
+
+    private record Copy(BareClone repository, GitObjects objects) {
+        PackFolder packs() {
+            return repository.getObjectDatabase();
+        }
+    }
+
+    private final String url;
+    private final Path folder;
+    private final CloneSpace space;
+    private volatile @Nullable Copy copy;
+
+    RemoteOrigin(String url, Path folder, CloneSpace space) {
+        this.url = url;
+        this.folder = folder;
+        this.space = space;
+    }
+
+    @Override
+    public Listing update(Access access, Function<Listing, Set<ObjectId>> wanted) {
+        Copy current = usableCopy(access);
+        boolean wasEmpty = current.packs().size() == 0;
+        try {
+            return converse(current, access, wanted);
+        } catch (ProblemException e) {
+            // History that force pushes left behind counts towards the limit, and a new clone has none.
+            if (wasEmpty || !(current.objects().isDamaged() || e.reason() == Reason.LIMIT_EXCEEDED)) {
+                throw e;
+            }
+            current.objects().discard();
+            return converse(usableCopy(access), access, wanted);
+        }
+    }
+
+    @Override
+    public void tidy() {
+        Copy current = copy;
+        if (current == null) {
+            return;
+        }
+        try {
+            current.packs().mergeSmallPacks();
+        } catch (IOException | RuntimeException e) {
+            LOG.warn(
+                    "cannot merge the packs of {}, so it will be cloned again: {}",
+                    RepoUrls.display(url),
+                    e.toString());
+            current.objects().discard();
+        }
+        space.sweep(folder, Instant.now());
+    }
+
+    @Override
+    public void close() {
+        Copy current = copy;
+        if (current != null) {
+            current.packs().deleteReplaced();
+        }
+    }
+
+    private Listing converse(Copy current, Access access, Function<Listing, Set<ObjectId>> wanted) {
+        Instant began = Instant.now();
+        long before = current.packs().size();
+        try (Conversation host = new Conversation(access, current.repository(), folder)) {
+            Listing listing = new Listing(access, began, host.list(), current.objects());
+            Set<ObjectId> missing = wanted.apply(listing);
+            if (!missing.isEmpty()) {
+                current.packs().limitGrowth(size -> space.admit(access, size));
+                fetch(host, current, missing);
+                space.grew(current.packs().size() - before);
+            }
+            return listing;
+        }
+    }
+
+    private static void fetch(Conversation host, Copy current, Set<ObjectId> missing) {
+        try {
+            host.fetch(missing);
+        } catch (ProblemException e) {
+            // A fetch also reads the clone, and its error does not say which side is at fault.
+            current.objects().verifyHistory(current.repository().tips());
+            throw e;
+        } finally {
+            current.packs().limitGrowth(size -> {});
+        }
+    }
+
+    private Copy usableCopy(Access access) {
+        Copy current = copy;
+        if (current != null && !current.objects().isDamaged() && current.packs().isIntact()) {
+            return current;
+        }
+        if (current != null) {
+            LOG.info("cloning {} again", RepoUrls.display(url));
+            current.objects().discard();
+            Folders.delete(folder);
+        }
+        BareClone clone = openClone(access);
+        current = new Copy(clone, new GitObjects(clone, "its clone is damaged and will be fetched again", url));
+        copy = current;
+        return current;
+    }
+
+    private BareClone openClone(Access access) {
+        try {
+            return new BareClone(folder);
+        } catch (IOException damaged) {
+            Folders.delete(folder);
+        }
+        try {
+            return new BareClone(folder);
+        } catch (IOException e) {
+            throw access.failure(
+                    Reason.UNAVAILABLE,
+                    "cannot write its clone: " + e,
+                    "Check that the work folder is writable and has room.");
+        }
+    }
+}

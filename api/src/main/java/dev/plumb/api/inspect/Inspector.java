@@ -1,5 +1,6 @@
 package dev.plumb.api.inspect;
 
+import dev.plumb.api.cluster.Cluster;
 import dev.plumb.api.cluster.KubeApi;
 import dev.plumb.api.model.Application;
 import dev.plumb.api.model.Condition;
@@ -33,6 +34,9 @@ public interface Inspector {
 
     /** A client for a registered cluster. */
     KubeApi cluster(String server);
+
+    /** Reaches a cluster that need not be registered yet, and returns its version. */
+    String probe(Cluster cluster);
 
     /**
      * Which content to render.

@@ -36,6 +36,11 @@ public class ProblemException extends RuntimeException {
         }
     }
 
+    @Override
+    public String getMessage() {
+        return problem.text();
+    }
+
     public Problem problem() {
         return problem;
     }

@@ -56,7 +56,7 @@ public record Writer(KubeApi kube, WriteOptions options) {
     }
 
     /** Whether server-side apply could not read the object: it has an unknown field, or a list with a repeated key. */
-    public static boolean isUntypable(KubeException refusal) {
+    private static boolean isUntypable(KubeException refusal) {
         return refusal.status() == 500 && refusal.problem().message().contains("failed to create typed");
     }
 
@@ -82,6 +82,17 @@ public record Writer(KubeApi kube, WriteOptions options) {
         }
         Json.objectAt(body, "metadata").set("resourceVersion", Json.at(change.live(), "metadata", "resourceVersion"));
         return new Written(kube.replace(change.type(), body, options), "");
+    }
+
+    /** Fails where the schema that is served does not know every field of the object. */
+    public void proveTypable(Change change) {
+        try {
+            kube.apply(change.type(), change.applied(), options.asDryRun());
+        } catch (KubeException refusal) {
+            if (isUntypable(refusal)) {
+                throw refusal;
+            }
+        }
     }
 
     /** Fails unless the object could be created if its name were free. */

@@ -35,6 +35,9 @@ final class DesiredBuilder {
     }
 
     void add(Rendered.Part part) {
+        if (!part.unverified().isEmpty()) {
+            conditions.add(Condition.of(Condition.COMPARISON_ERROR, part.unverified()));
+        }
         part.content().warnings().forEach(warning -> conditions.add(Condition.of("RenderWarning", warning)));
         for (Manifest manifest : part.content().manifests()) {
             ObjectNode tree = manifest.tree();

@@ -1,5 +1,6 @@
 package dev.plumb.controller.kube;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.plumb.api.cluster.ApiType;
 import dev.plumb.api.cluster.KubeException;
 import dev.plumb.api.json.Json;
@@ -41,6 +42,8 @@ public final class Discovery {
     private final Map<String, Fetched<Map<String, Served>>> byApiVersion = new ConcurrentHashMap<>();
     private final Map<GroupKind, ApiType> preferred = new ConcurrentHashMap<>();
     private volatile @Nullable Fetched<Capabilities> capabilities;
+
+    private volatile String serverVersion = "";
 
     Discovery(Transport transport) {
         this.transport = transport;
@@ -87,6 +90,18 @@ public final class Discovery {
         return List.copyOf(types.values());
     }
 
+    /** Asks the server for its version, without a vendor's suffix. */
+    @CanIgnoreReturnValue
+    public String readVersion() {
+        serverVersion = Json.text(transport.get("/version"), "gitVersion").replaceAll("^v|[-+].*$", "");
+        return serverVersion;
+    }
+
+    /** The version as it was last read, or "". */
+    public String knownVersion() {
+        return serverVersion;
+    }
+
     public synchronized Capabilities capabilities() {
         Fetched<Capabilities> known = capabilities;
         if (known == null || known.isOlderThan(OVERVIEW_LASTS)) {
@@ -97,8 +112,7 @@ public final class Discovery {
                         .forEach(each ->
                                 offered.add(apiVersion + "/" + each.type().kind()));
             }
-            String version = Json.text(transport.get("/version"), "gitVersion").replaceAll("^v|[-+].*$", "");
-            known = new Fetched<>(new Capabilities(version, List.copyOf(offered)), System.nanoTime());
+            known = new Fetched<>(new Capabilities(readVersion(), List.copyOf(offered)), System.nanoTime());
             capabilities = known;
         }
         return known.value();

@@ -113,6 +113,22 @@ public final class ClusterCache implements LiveView, AutoCloseable {
         }
     }
 
+    /** Whether no watch is failing for want of an answer. */
+    public boolean isConnected() {
+        return caches().flatMap(cache -> cache.problem().stream())
+                .noneMatch(problem ->
+                        problem.reason() == Reason.UNAVAILABLE || problem.reason() == Reason.UNAUTHENTICATED);
+    }
+
+    /** How many objects are held. */
+    public int size() {
+        return caches().mapToInt(KindCache::size).sum();
+    }
+
+    private Stream<KindCache> caches() {
+        return kinds.values().stream().flatMap(scopes -> scopes.values().stream());
+    }
+
     public Set<ApiType> watchedTypes() {
         return Set.copyOf(kinds.keySet());
     }
@@ -169,7 +185,7 @@ public final class ClusterCache implements LiveView, AutoCloseable {
 
     @Override
     public synchronized void close() {
-        kinds.values().forEach(scopes -> scopes.values().forEach(KindCache::close));
+        caches().forEach(KindCache::close);
     }
 
     private final class Wakener implements KindCache.Surroundings {

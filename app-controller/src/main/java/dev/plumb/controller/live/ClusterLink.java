@@ -4,7 +4,9 @@ import dev.plumb.api.cluster.ApiType;
 import dev.plumb.api.cluster.Cluster;
 import dev.plumb.api.cluster.KubeException;
 import dev.plumb.api.cluster.Selection;
+import dev.plumb.api.json.Json;
 import dev.plumb.api.model.GroupKind;
+import dev.plumb.api.model.ObjectName;
 import dev.plumb.api.problem.Reason;
 import dev.plumb.controller.kube.KubeClient;
 import dev.plumb.controller.queue.Daemons;
@@ -23,6 +25,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The client for one destination cluster, with its limit on parallel requests. */
@@ -32,15 +35,20 @@ public final class ClusterLink implements AutoCloseable {
 
     private static final ExecutorService HELPERS = Executors.newCachedThreadPool(Daemons.named("request"));
 
+    private static final Duration SCHEMA_LASTS = Duration.ofMinutes(1);
+
+    private record Declared(boolean conditions, Instant at) {}
+
     private final Cluster cluster;
     private final KubeClient kube;
     private final Semaphore helpers;
+    private final Map<GroupKind, Declared> conditionSchemas = new ConcurrentHashMap<>();
     private final Map<GroupKind, Instant> schemaChanges = new ConcurrentHashMap<>();
 
     /** @param parallelism how many requests may be under way besides one for each caller */
     public ClusterLink(Cluster cluster, KubeClient home, int parallelism) {
         this.cluster = cluster;
-        kube = cluster.usesHomeCredentials() ? home : KubeClient.connect(ClusterKubeconfig.of(cluster));
+        kube = cluster.usesHomeCredentials() ? home : ClusterLinks.connect(cluster);
         helpers = new Semaphore(parallelism);
     }
 
@@ -102,8 +110,37 @@ public final class ClusterLink implements AutoCloseable {
         }
     }
 
+    /** Whether a kind's CRD declares status.conditions. Where it cannot be read, it does not. */
+    public boolean declaresConditions(GroupKind kind, Instant now) {
+        Declared known = conditionSchemas.get(kind);
+        if (known == null || known.at().plus(SCHEMA_LASTS).isBefore(now)) {
+            known = new Declared(
+                    readDefinition(kind).path("versions").valueStream().anyMatch(version -> Json.at(
+                                    version, "schema", "openAPIV3Schema", "properties", "status", "properties")
+                            .has("conditions")),
+                    now);
+            conditionSchemas.put(kind, known);
+        }
+        return known.conditions();
+    }
+
+    private JsonNode readDefinition(GroupKind kind) {
+        try {
+            return kube.findType(kind, "")
+                    .flatMap(type -> kube.get(ApiType.CRD, new ObjectName("", type.plural() + "." + type.group())))
+                    .map(definition -> definition.path("spec"))
+                    .orElse(Json.object());
+        } catch (KubeException e) {
+            if (e.reason() == Reason.FORBIDDEN) {
+                return Json.object();
+            }
+            throw e;
+        }
+    }
+
     public void noteSchemaChange(GroupKind kind, Instant now) {
         schemaChanges.put(kind, now);
+        conditionSchemas.remove(kind);
         kube.discovery().forget(kind.group());
     }
 

@@ -9,6 +9,7 @@ import dev.plumb.api.cluster.KubeApi;
 import dev.plumb.api.cluster.Selection;
 import dev.plumb.api.cluster.Subscription;
 import dev.plumb.api.json.Json;
+import dev.plumb.api.metrics.Metrics;
 import dev.plumb.api.model.ObjectName;
 import dev.plumb.api.model.ResourceKey;
 import dev.plumb.api.problem.Problem;
@@ -82,6 +83,10 @@ final class KindCache implements KubeApi.Observer, AutoCloseable {
 
     synchronized Optional<Problem> problem() {
         return Optional.ofNullable(problem);
+    }
+
+    synchronized int size() {
+        return held.size();
     }
 
     synchronized boolean isReady() {
@@ -159,6 +164,7 @@ final class KindCache implements KubeApi.Observer, AutoCloseable {
 
     @Override
     public void changed(ObjectNode object) {
+        Metrics.CLUSTER_EVENTS.increment(kube.server(), type.group(), type.kind());
         ObjectName name = ObjectName.of(object);
         long version = Versions.of(object);
         String instance = Json.at(object, "metadata", "ownerReferences").isEmpty() ? tracking.instanceOf(object) : "";

@@ -3,6 +3,8 @@ package dev.plumb.controller.queue;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.plumb.api.cluster.Subscription;
+import dev.plumb.api.metrics.Metrics;
 import dev.plumb.api.problem.Problem;
 import dev.plumb.api.problem.Reason;
 import java.time.Duration;
@@ -44,6 +46,7 @@ public final class WorkQueue<K> implements AutoCloseable {
     private final Function<K, Outcome> pass;
     private final ExecutorService threads;
     private final ScheduledExecutorService timer;
+    private final Subscription depthGauge;
     private final Object lock = new Object();
 
     @GuardedBy("lock")
@@ -78,6 +81,7 @@ public final class WorkQueue<K> implements AutoCloseable {
         for (Priority priority : Priority.values()) {
             lanes.put(priority, new LinkedHashSet<>());
         }
+        depthGauge = Metrics.QUEUE_DEPTH.report(sink -> sink.put(depth(), name));
     }
 
     public void add(K key) {
@@ -197,6 +201,7 @@ public final class WorkQueue<K> implements AutoCloseable {
         synchronized (lock) {
             closed = true;
         }
+        depthGauge.close();
         timer.shutdownNow();
         threads.shutdown();
         try {

@@ -1,0 +1,182 @@
+package dev.plumb.controller.app;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.plumb.api.cluster.ApiType;
+import dev.plumb.api.cluster.Clusters;
+import dev.plumb.api.config.Home;
+import dev.plumb.api.config.Installation;
+import dev.plumb.api.config.Settings;
+import dev.plumb.api.model.GroupKind;
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.source.Freshness;
+import dev.plumb.controller.ignore.ResourceFilter;
+import dev.plumb.controller.live.Sweep;
+import dev.plumb.controller.queue.Daemons;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What the Application loop does by the clock: polling Git, sweeping for strays, and ending unused watches. */
+final class Housekeeping implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Housekeeping.class);
+    private static final Duration DEFAULT_POLL = Duration.ofMinutes(2);
+    private static final Duration FIRST_SWEEP = Duration.ofMinutes(2);
+    private static final Duration SWEEP_EVERY = Duration.ofMinutes(30);
+    private static final Duration REVISION_DELAY = Duration.ofSeconds(1);
+    private static final Duration REVISION_SPACING = Duration.ofMillis(100);
+
+    /** A zero interval turns that kind of refresh off. */
+    private record Polling(Duration every, Duration jitter, Duration hardEvery) {
+        static Polling of(Installation installation) {
+            try {
+                Settings settings = installation.settings();
+                Duration every = settings.duration(
+                        "timeout.reconciliation",
+                        settings.duration(
+                                "repo.server.timeout",
+                                installation.parameters().duration("repo.server.timeout", DEFAULT_POLL)));
+                return new Polling(
+                        every,
+                        settings.duration("timeout.reconciliation.jitter", every.dividedBy(10)),
+                        settings.duration("timeout.hard.reconciliation", Duration.ZERO));
+            } catch (ProblemException e) {
+                LOG.warn("Polling at the default interval. {}", e.getMessage());
+                return new Polling(DEFAULT_POLL, Duration.ZERO, Duration.ZERO);
+            }
+        }
+    }
+
+    private final Home home;
+    private final Destinations destinations;
+    private final Collection<AppState> states;
+    private final BiConsumer<AppState, Freshness> refresh;
+    private final ScheduledExecutorService timer = Daemons.timer("housekeeping");
+    private final ExecutorService sweepers = Daemons.pool("sweep", 2);
+
+    @GuardedBy("this")
+    private final Map<String, Future<?>> timers = new HashMap<>();
+
+    @GuardedBy("this")
+    private Polling polling = new Polling(Duration.ZERO, Duration.ZERO, Duration.ZERO);
+
+    @GuardedBy("this")
+    private Instant lastRevisionWrite = Instant.MIN;
+
+    Housekeeping(
+            Home home,
+            Destinations destinations,
+            Collection<AppState> states,
+            BiConsumer<AppState, Freshness> refresh) {
+        this.home = home;
+        this.destinations = destinations;
+        this.states = states;
+        this.refresh = refresh;
+    }
+
+    /** Starts the timers, and follows a change of the settings. */
+    synchronized void schedule() {
+        Installation installation = home.installation();
+        after(Duration.ZERO, () -> destinations.retain(Clusters.of(installation)));
+        if (timers.isEmpty()) {
+            repeat("sweep", FIRST_SWEEP, () -> SWEEP_EVERY, () -> destinations
+                    .all()
+                    .forEach(cluster -> sweepers.execute(() -> sweep(cluster))));
+        }
+        Polling wanted = Polling.of(installation);
+        if (!wanted.equals(polling)) {
+            polling = wanted;
+            Supplier<Duration> interval = () -> wanted.every()
+                    .plusMillis(
+                            wanted.every().isZero()
+                                    ? 0
+                                    : ThreadLocalRandom.current()
+                                            .nextLong(wanted.jitter().toMillis() + 1));
+            repeat("poll", interval.get(), interval, () -> refreshAll(Freshness.since(Instant.now())));
+            repeat("hard", wanted.hardEvery(), wanted::hardEvery, () -> refreshAll(Freshness.hard(Instant.now())));
+        }
+    }
+
+    // All ask for the same listing, so a repository costs one request however many Applications it has.
+    private void refreshAll(Freshness freshness) {
+        states.forEach(state -> refresh.accept(state, freshness));
+    }
+
+    private synchronized void repeat(String name, Duration first, Supplier<Duration> then, Runnable task) {
+        Optional.ofNullable(timers.remove(name)).ifPresent(old -> old.cancel(false));
+        if (!first.isZero() && !timer.isShutdown()) {
+            timers.put(
+                    name,
+                    timer.schedule(
+                            () -> {
+                                repeat(name, then.get(), then, task);
+                                task.run();
+                            },
+                            first.toMillis(),
+                            TimeUnit.MILLISECONDS));
+        }
+    }
+
+    synchronized void after(Duration delay, Runnable task) {
+        if (!timer.isShutdown()) {
+            var unused = timer.schedule(task, delay.toMillis(), TimeUnit.MILLISECONDS);
+        }
+    }
+
+    /** Spreads out the writes of a revision that changed nothing, so that they finish within one poll interval. */
+    synchronized Instant nextRevisionWrite(Instant now) {
+        Duration window = polling.every().isZero() ? DEFAULT_POLL : polling.every();
+        Duration spacing = Collections.min(
+                List.of(REVISION_SPACING, window.minus(window.dividedBy(4)).dividedBy(Math.max(1, states.size()))));
+        lastRevisionWrite = Collections.max(List.of(now.plus(REVISION_DELAY), lastRevisionWrite.plus(spacing)));
+        return lastRevisionWrite;
+    }
+
+    private void sweep(Destinations.Watched cluster) {
+        String server = cluster.link().cluster().server();
+        try {
+            Installation installation = home.installation();
+            cluster.cache().dropUnused();
+            cluster.link().kube().discovery().readVersion();
+            Set<GroupKind> watched = cluster.cache().watchedTypes().stream()
+                    .map(ApiType::groupKind)
+                    .collect(Collectors.toSet());
+            Map<String, Set<ApiType>> found = Sweep.trackedTypes(
+                    cluster.link(),
+                    cluster.tracking(),
+                    type -> !watched.contains(type.groupKind())
+                            && !ResourceFilter.of(installation).excludes(type.groupKind(), server),
+                    List.of());
+            for (AppState state : states) {
+                Set<ApiType> strays = found.getOrDefault(state.key.instanceName(installation.namespace()), Set.of());
+                if (state.server.equals(server) && !strays.equals(state.strays)) {
+                    state.strays = Set.copyOf(strays);
+                    refresh.accept(state, Freshness.ANY);
+                }
+            }
+        } catch (ProblemException e) {
+            LOG.debug("The sweep of {} is put off: {}", server, e.getMessage());
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        timer.shutdownNow();
+        sweepers.shutdownNow();
+    }
+}

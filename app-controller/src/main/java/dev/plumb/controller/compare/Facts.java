@@ -1,0 +1,89 @@
+package dev.plumb.controller.compare;
+
+import dev.plumb.api.json.Json;
+import dev.plumb.api.model.GroupKind;
+import dev.plumb.api.model.Health;
+import dev.plumb.api.model.HealthStatus;
+import dev.plumb.api.model.Names;
+import dev.plumb.controller.desired.Directives;
+import dev.plumb.controller.health.HealthRules;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * What one version of a live object says by itself.
+ *
+ * @param health null for a kind that has none
+ * @param changesAt when its health changes although the object does not
+ * @param heldAsHook whether it bears the hook finalizer
+ */
+public record Facts(
+        Directives directives,
+        @Nullable Health health,
+        @Nullable Instant changesAt,
+        boolean heldAsHook,
+        List<String> images,
+        List<String> urls) {
+    /** Of an object that does not exist. */
+    static final Facts ABSENT = new Facts(
+            Directives.of(Json.object()), Health.of(HealthStatus.MISSING, ""), null, false, List.of(), List.of());
+
+    private static final String LINK_PREFIX = "link.argocd.argoproj.io/";
+
+    public static Facts of(AppContext context, JsonNode live) {
+        HealthRules rules = HealthRules.of(context.installation());
+        Predicate<GroupKind> declaresConditions = kind -> context.link().declaresConditions(kind, context.now());
+        return new Facts(
+                Directives.of(live),
+                rules.judge(live, declaresConditions, context.now()).orElse(null),
+                rules.changesByItselfAt(live, declaresConditions, context.now()).orElse(null),
+                Json.at(live, "metadata", "finalizers").valueStream().anyMatch(name -> Json.text(name)
+                        .equals(Names.HOOK_FINALIZER)),
+                images(live),
+                urls(live));
+    }
+
+    /** Of a Pod, or of anything with a Pod template. */
+    public static List<String> images(JsonNode object) {
+        JsonNode spec = object.path("spec");
+        return Stream.of(
+                        spec,
+                        Json.at(spec, "template", "spec"),
+                        Json.at(spec, "jobTemplate", "spec", "template", "spec"))
+                .flatMap(pod -> Stream.concat(
+                        pod.path("initContainers").valueStream(),
+                        pod.path("containers").valueStream()))
+                .map(container -> Json.text(container, "image").intern())
+                .filter(image -> !image.isEmpty())
+                .distinct()
+                .toList();
+    }
+
+    private static List<String> urls(JsonNode live) {
+        List<String> urls = new ArrayList<>();
+        for (var annotation : Json.at(live, "metadata", "annotations").properties()) {
+            if (annotation.getKey().startsWith(LINK_PREFIX)) {
+                urls.add(Json.text(annotation.getValue()));
+            }
+        }
+        if (Json.text(live, "kind").equals("Ingress")) {
+            for (JsonNode rule : Json.at(live, "spec", "rules")) {
+                String host = Json.text(rule, "host");
+                String scheme = Json.at(live, "spec", "tls").isEmpty() ? "http://" : "https://";
+                for (JsonNode path : host.isEmpty() ? Json.array() : Json.at(rule, "http", "paths")) {
+                    urls.add(scheme + host + Json.text(path, "path"));
+                }
+            }
+        }
+        return List.copyOf(urls);
+    }
+
+    public boolean is(HealthStatus status) {
+        return health != null && health.status() == status;
+    }
+}

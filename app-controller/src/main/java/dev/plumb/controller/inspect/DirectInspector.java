@@ -1,0 +1,280 @@
+package dev.plumb.controller.inspect;
+
+import dev.plumb.api.cluster.ApiType;
+import dev.plumb.api.cluster.Cluster;
+import dev.plumb.api.cluster.Clusters;
+import dev.plumb.api.cluster.KubeApi;
+import dev.plumb.api.cluster.Selection;
+import dev.plumb.api.config.Installation;
+import dev.plumb.api.inspect.Inspection;
+import dev.plumb.api.inspect.Inspector;
+import dev.plumb.api.inspect.ResourceTree;
+import dev.plumb.api.json.Binder;
+import dev.plumb.api.model.Application;
+import dev.plumb.api.model.ApplicationStatus;
+import dev.plumb.api.model.Condition;
+import dev.plumb.api.model.Destination;
+import dev.plumb.api.model.GroupKind;
+import dev.plumb.api.model.Operation;
+import dev.plumb.api.model.OperationState;
+import dev.plumb.api.model.Phase;
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.problem.Reason;
+import dev.plumb.api.project.ProjectRules;
+import dev.plumb.api.project.SyncWindows;
+import dev.plumb.api.secret.Redactor;
+import dev.plumb.api.source.Capabilities;
+import dev.plumb.api.source.Freshness;
+import dev.plumb.api.source.ManifestSource;
+import dev.plumb.api.source.Rendered;
+import dev.plumb.controller.compare.AppContext;
+import dev.plumb.controller.compare.Comparer;
+import dev.plumb.controller.compare.Comparison;
+import dev.plumb.controller.desired.Desired;
+import dev.plumb.controller.kube.KubeClient;
+import dev.plumb.controller.live.ClusterLink;
+import dev.plumb.controller.live.ClusterLinks;
+import dev.plumb.controller.live.DirectView;
+import dev.plumb.controller.live.Sweep;
+import dev.plumb.controller.live.Tracking;
+import dev.plumb.controller.plan.Memo;
+import dev.plumb.controller.plan.OperationStates;
+import dev.plumb.controller.plan.Pin;
+import dev.plumb.controller.plan.Release;
+import dev.plumb.controller.status.StatusReport;
+import dev.plumb.controller.sync.Attempt;
+import dev.plumb.controller.sync.Progress;
+import dev.plumb.controller.sync.SyncRunner;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Inspects and syncs by reading the destination directly, with the same decisions as the controller. */
+public final class DirectInspector implements Inspector, AutoCloseable {
+    private static final Duration POLL = Duration.ofMillis(300);
+
+    private final KubeClient home;
+    private final Supplier<Installation> installations;
+    private final ManifestSource source;
+    private final ClusterLinks links;
+
+    public DirectInspector(KubeClient home, Supplier<Installation> installations, ManifestSource source) {
+        this.home = home;
+        this.installations = installations;
+        this.source = source;
+        links = new ClusterLinks(home);
+    }
+
+    @Override
+    public Inspection compare(Application app, Wanted wanted) {
+        AppContext context = context(app);
+        CompletableFuture<Rendered> rendering = render(context, pin(app, wanted), wanted.freshness());
+        Set<ApiType> strays = strays(context);
+        Rendered rendered = ProblemException.await(rendering);
+        Comparison comparison = compare(context, new Comparer(), context.desired(rendered), strays);
+        ApplicationStatus status = Binder.edit(
+                StatusReport.of(context, app, rendered, comparison),
+                ApplicationStatus.class,
+                tree -> tree.set(
+                        "conditions",
+                        Binder.tree(StatusReport.conditions(
+                                app.status().conditions(), comparison.conditions(), context.now()))));
+        return new Inspection(status, Items.of(context, comparison));
+    }
+
+    @Override
+    public Manifests manifests(Application app, Wanted wanted) {
+        AppContext context = context(app);
+        Rendered rendered = ProblemException.await(render(context, pin(app, wanted), wanted.freshness()));
+        Desired desired = context.desired(rendered);
+        return new Manifests(
+                rendered.revisions(),
+                rendered.parts().stream().map(part -> part.content().type()).toList(),
+                desired.targets().stream()
+                        .map(target -> Redactor.mask(target.tree()))
+                        .toList(),
+                desired.conditions());
+    }
+
+    @Override
+    public OperationState sync(Application app, Operation operation, Consumer<OperationState> progress) {
+        AppContext first = context(app);
+        if (!SyncWindows.of(first.project(), app).allows(first.now(), operation.initiatedBy())) {
+            throw new ProblemException(
+                    Reason.FORBIDDEN, "cannot sync: blocked by sync window", "Wait for the project's window to open.");
+        }
+        OperationState begun = OperationStates.begun(operation, first.now());
+        Pin pin = Pin.of(begun, app.spec());
+        Rendered rendered = ProblemException.await(render(first, pin, Freshness.since(first.now())));
+        Release release = Release.of(app.spec(), pin.sources(), rendered);
+        Set<ApiType> strays = strays(first);
+        Comparer comparer = new Comparer();
+        OperationState state = OperationStates.pinned(begun, release, app.spec());
+        Memo memo = null;
+        while (!state.phase().isFinished()) {
+            AppContext context = new AppContext(
+                    app,
+                    first.installation(),
+                    first.project(),
+                    first.cluster(),
+                    first.link(),
+                    first.view(),
+                    Instant.now());
+            Comparison comparison = compare(context, comparer, context.desired(rendered), strays);
+            memo = memo != null
+                    ? memo
+                    : Memo.begin(
+                            app,
+                            state,
+                            release,
+                            comparison,
+                            new Memo.Circumstances(UUID.randomUUID().toString(), "", false, false));
+            state = step(new Attempt(
+                    context,
+                    comparer,
+                    comparison,
+                    state,
+                    memo,
+                    new KnownNeighbours(context, () -> applications(context))));
+            progress.accept(state);
+            pauseUnlessFinished(state);
+        }
+        return state;
+    }
+
+    private static OperationState step(Attempt attempt) {
+        Condition error = attempt.comparison().error().orElse(null);
+        if (error != null) {
+            return OperationStates.finished(
+                    attempt.state(), Phase.ERROR, error.type() + ": " + error.message(), Instant.now());
+        }
+        Progress reached = new SyncRunner(attempt, unstored -> {}).advance();
+        OperationState next = OperationStates.withResults(attempt.state(), reached.results());
+        return reached.phase().isFinished()
+                ? OperationStates.finished(next, reached.phase(), reached.message(), Instant.now())
+                : OperationStates.saying(next, reached.message());
+    }
+
+    private static void pauseUnlessFinished(OperationState state) {
+        try {
+            TimeUnit.MILLISECONDS.sleep(state.phase().isFinished() ? 0 : POLL.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new ProblemException(Reason.UNAVAILABLE, "the sync was interrupted", "Run it again to finish it.", e);
+        }
+    }
+
+    @Override
+    public ResourceTree tree(Application app) {
+        return new TreeReader(context(app), name -> home.get(ApiType.APPLICATION, name)
+                        .isPresent())
+                .read();
+    }
+
+    @Override
+    public KubeApi destination(Application app) {
+        return context(app).kube();
+    }
+
+    @Override
+    public KubeApi cluster(String server) {
+        return client(new Destination(server, "", ""));
+    }
+
+    @Override
+    public String probe(Cluster cluster) {
+        if (cluster.usesHomeCredentials()) {
+            return home.discovery().readVersion();
+        }
+        try (KubeClient client = ClusterLinks.connect(cluster)) {
+            client.read("/api");
+            return client.discovery().readVersion();
+        }
+    }
+
+    /** What the Application's cluster offers to charts. It is asked only when the supplier is. */
+    public Supplier<Capabilities> capabilities(Application app) {
+        return () -> client(app.spec().destination()).discovery().capabilities();
+    }
+
+    private KubeClient client(Destination destination) {
+        Installation installation = installations.get();
+        return links.to(Clusters.of(installation).resolve(destination), installation)
+                .kube();
+    }
+
+    private AppContext context(Application app) {
+        Installation installation = installations.get();
+        ProjectRules project = ProjectRules.of(installation, app.spec().projectName());
+        Cluster cluster = Clusters.of(installation).resolve(app.spec().destination());
+        AppContext.refusal(app, project, cluster).ifPresent(refusal -> {
+            throw new ProblemException(Reason.INVALID_INPUT, refusal.message(), "");
+        });
+        ClusterLink link = links.to(cluster, installation);
+        return new AppContext(
+                app,
+                installation,
+                project,
+                cluster,
+                link,
+                new DirectView(link, Tracking.of(installation)),
+                Instant.now());
+    }
+
+    private static Pin pin(Application app, Wanted wanted) {
+        return new Pin(app.spec().allSources(), wanted.revisions(), wanted.manifests());
+    }
+
+    private CompletableFuture<Rendered> render(AppContext context, Pin pin, Freshness freshness) {
+        return pin.render(source, context.renderRequest(freshness), context.project());
+    }
+
+    private static Comparison compare(AppContext context, Comparer comparer, Desired desired, Set<ApiType> strays) {
+        context.view().follow(context.instance(), context.interest(List.of(desired), strays));
+        return comparer.compare(context, desired);
+    }
+
+    // An Application from a file has no status to say which kinds it applied before.
+    private static Set<ApiType> strays(AppContext context) {
+        if (context.app().status().sync().status() != null) {
+            return Set.of();
+        }
+        String namespace = context.app().spec().destination().namespace();
+        return Sweep.trackedTypes(
+                        context.link(),
+                        Tracking.of(context.installation()),
+                        type -> !context.excludes(type.groupKind()),
+                        namespace.isEmpty() ? List.of() : List.of(namespace))
+                .getOrDefault(context.instance(), Set.of());
+    }
+
+    private List<Application> applications(AppContext context) {
+        if (home.findType(GroupKind.APPLICATION, "").isEmpty()) {
+            return List.of();
+        }
+        boolean everywhere = !context.installation()
+                .parameters()
+                .list("application.namespaces")
+                .isEmpty();
+        return home
+                .list(
+                        ApiType.APPLICATION,
+                        everywhere
+                                ? Selection.ALL
+                                : Selection.in(context.installation().namespace()))
+                .stream()
+                .map(Application::of)
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        links.close();
+    }
+}

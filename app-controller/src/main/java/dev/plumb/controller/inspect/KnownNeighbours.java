@@ -1,0 +1,88 @@
+package dev.plumb.controller.inspect;
+
+import dev.plumb.api.cluster.Cluster;
+import dev.plumb.api.model.Application;
+import dev.plumb.api.model.Destination;
+import dev.plumb.api.model.GroupKind;
+import dev.plumb.api.model.ResourceKey;
+import dev.plumb.controller.compare.AppContext;
+import dev.plumb.controller.desired.Directives;
+import dev.plumb.controller.desired.SyncOptions;
+import dev.plumb.controller.live.LiveObject;
+import dev.plumb.controller.plan.Neighbours;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the users of shared objects among the stored Applications, which it reads only when first asked. */
+public final class KnownNeighbours implements Neighbours {
+    private final AppContext context;
+    private final Supplier<List<Application>> reader;
+    private @Nullable List<Application> applications;
+
+    public KnownNeighbours(AppContext context, Supplier<List<Application>> reader) {
+        this.context = context;
+        this.reader = reader;
+    }
+
+    @Override
+    public List<User> usersOf(ResourceKey shared) {
+        return !Neighbours.isShared(shared)
+                ? List.of()
+                : applications().stream()
+                        .filter(app -> uses(app, shared))
+                        .map(app -> new User(app.key(), isLeaving(app)))
+                        .toList();
+    }
+
+    private synchronized List<Application> applications() {
+        applications = Objects.requireNonNullElseGet(applications, reader);
+        return applications;
+    }
+
+    private boolean uses(Application app, ResourceKey shared) {
+        boolean home = context.cluster().isHome();
+        if (shared.is(GroupKind.APP_PROJECT)) {
+            return home
+                    && shared.namespace().equals(context.installation().namespace())
+                    && app.spec().projectName().equals(shared.name());
+        }
+        return (home && app.metadata().namespace().equals(shared.name()))
+                || (deploysHere(app)
+                        && (app.spec().destination().namespace().equals(shared.name())
+                                || app.status().resources().stream()
+                                        .anyMatch(
+                                                resource -> resource.namespace().equals(shared.name())
+                                                        || resource.key().equals(shared))));
+    }
+
+    private boolean deploysHere(Application app) {
+        Destination to = app.spec().destination();
+        return Cluster.normalizeServer(to.server()).equals(context.cluster().server())
+                || (!to.name().isEmpty() && to.name().equals(context.cluster().name()));
+    }
+
+    // A child goes with the parent that is being deleted, although its wave may not have come yet.
+    private boolean isLeaving(Application app) {
+        if (app.metadata().isBeingDeleted() || !context.cluster().isHome()) {
+            return app.metadata().isBeingDeleted();
+        }
+        return context.view().trackedBy(context.instance()).stream()
+                .filter(live -> live.key().equals(ResourceKey.of(GroupKind.APPLICATION, app.key())))
+                .anyMatch(live ->
+                        live.isBeingDeleted() || (context.app().metadata().isBeingDeleted() && isCascaded(live)));
+    }
+
+    private boolean isCascaded(LiveObject child) {
+        Directives directives = Directives.of(child.tree());
+        return context.sees(child.key())
+                && !directives.marks().contains(Directives.Mark.KEEP_ON_DELETION)
+                && !directives
+                        .options()
+                        .value(
+                                "Delete",
+                                SyncOptions.of(context.app().spec().syncPolicy().syncOptions()))
+                        .equals("false");
+    }
+}

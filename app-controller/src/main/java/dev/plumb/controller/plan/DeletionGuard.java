@@ -1,0 +1,88 @@
+package dev.plumb.controller.plan;
+
+import dev.plumb.api.model.Application;
+import dev.plumb.api.model.GroupKind;
+import dev.plumb.api.model.ObjectName;
+import dev.plumb.controller.compare.Compared;
+import dev.plumb.controller.desired.Desired;
+import dev.plumb.controller.desired.Directives;
+import dev.plumb.controller.desired.SyncOptions;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** One reason not to delete a tracked object. Every deletion of one asks all that apply. */
+public interface DeletionGuard {
+    /** Why the object must stay, as a phrase. */
+    Optional<String> objection(Compared candidate);
+
+    /** Deleting a CRD deletes every object of its kind, whoever owns them. */
+    DeletionGuard NEVER_A_CRD = when(item -> item.key().is(GroupKind.CRD), "a CRD is never deleted");
+
+    /** What a release that is rolled back may have stored cannot be brought back by another sync. */
+    DeletionGuard KEEPS_DATA_IN_A_ROLLBACK = when(
+            item -> item.key().is(GroupKind.NAMESPACE) || item.key().is(new GroupKind("", "PersistentVolumeClaim")),
+            "an automatic rollback deletes no data");
+
+    DeletionGuard KEPT_BY_HELM_POLICY = when(
+            item -> item.facts().directives().marks().contains(Directives.Mark.KEEP_ON_DELETION),
+            "helm.sh/resource-policy is keep");
+
+    /** @param option Prune or Delete; the live object's value beats the Application's */
+    static DeletionGuard optedOut(String option, SyncOptions application) {
+        return when(
+                item -> item.facts()
+                        .directives()
+                        .options()
+                        .value(option, application)
+                        .equals("false"),
+                option + "=false");
+    }
+
+    static DeletionGuard namespaceStillNeeded(Desired desired) {
+        return when(
+                item -> item.key().is(GroupKind.NAMESPACE)
+                        && desired.targets().stream().anyMatch(target -> target.key()
+                                .namespace()
+                                .equals(item.key().name())),
+                "this Application still has objects in it");
+    }
+
+    /** Users that are on their way out do not object; the caller waits for them instead. */
+    static DeletionGuard usedByOthers(Neighbours neighbours, ObjectName self) {
+        return item -> neighbours.usersOf(item.key()).stream()
+                // An Application cannot finish, or even be deleted, without its project.
+                .filter(user ->
+                        user.application().equals(self) ? item.key().is(GroupKind.APP_PROJECT) : !user.beingDeleted())
+                .findFirst()
+                .map(user -> "Application " + user.application() + " still uses it");
+    }
+
+    static DeletionGuard all(DeletionGuard... guards) {
+        return item -> Arrays.stream(guards)
+                .flatMap(guard -> guard.objection(item).stream())
+                .findFirst();
+    }
+
+    static DeletionGuard when(Predicate<Compared> applies, String why) {
+        return item -> applies.test(item) ? Optional.of(why) : Optional.empty();
+    }
+
+    /** The guards of a prune. */
+    static DeletionGuard forPrune(Application app, Desired desired, SyncOptions options, Neighbours neighbours) {
+        return all(
+                NEVER_A_CRD,
+                optedOut("Prune", options),
+                namespaceStillNeeded(desired),
+                usedByOthers(neighbours, app.key()));
+    }
+
+    /** The guards of an Application's cascading deletion. */
+    static DeletionGuard forCascade(Application app, Neighbours neighbours) {
+        return all(
+                NEVER_A_CRD,
+                KEPT_BY_HELM_POLICY,
+                optedOut("Delete", SyncOptions.of(app.spec().syncPolicy().syncOptions())),
+                usedByOthers(neighbours, app.key()));
+    }
+}

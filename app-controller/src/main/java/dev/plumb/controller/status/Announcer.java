@@ -1,0 +1,122 @@
+package dev.plumb.controller.status;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.plumb.api.cluster.ApiType;
+import dev.plumb.api.metrics.Metrics;
+import dev.plumb.api.model.Application;
+import dev.plumb.api.model.HealthStatus;
+import dev.plumb.api.model.Operation;
+import dev.plumb.api.model.OperationState;
+import dev.plumb.api.model.Phase;
+import dev.plumb.controller.compare.Compared;
+import dev.plumb.controller.event.Events;
+import dev.plumb.controller.plan.DriftRecord;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Tells people what a write of status changed: in events, the log and the metrics.
+ *
+ * @param busy whether Applications are waiting, in which case only the events that matter are worth a request
+ */
+public record Announcer(Events events, BooleanSupplier busy) {
+    private static final Logger LOG = LoggerFactory.getLogger(Announcer.class);
+
+    public void written(Application before, Application after) {
+        OperationState old = before.status().operationState();
+        OperationState state = after.status().operationState();
+        boolean another = state != null
+                && (old == null || old.phase().isFinished() || !old.startedAt().equals(state.startedAt()));
+        if (state != null && !state.equals(old) && state.phase().isFinished()) {
+            completed(after, state);
+        } else if (state != null && !state.equals(old) && another) {
+            Operation.Initiator by = state.operation().initiatedBy();
+            minor(
+                    after,
+                    "OperationStarted",
+                    (by.automated() ? "Initiated automated sync" : by.username() + " initiated sync") + " to '"
+                            + revision(state) + "'");
+        }
+        HealthStatus health = after.status().health().status();
+        if (health == HealthStatus.DEGRADED && before.status().health().status() != health) {
+            tell(
+                    after,
+                    Events.Severity.WARNING,
+                    "ResourceUpdated",
+                    change("health", before.status().health().status(), health));
+        } else if (Objects.equals(old, state)) {
+            changed(after, "health", before.status().health().status(), health);
+            changed(
+                    after,
+                    "sync",
+                    before.status().sync().status(),
+                    after.status().sync().status());
+        }
+        after.status().conditions().stream()
+                .filter(condition -> !before.status().conditions().contains(condition))
+                .forEach(condition -> LOG.warn("{}: {}", condition.type(), condition.message()));
+    }
+
+    public void drifted(Application app, List<Compared> objects) {
+        Metrics.DRIFT.increment(
+                app.metadata().namespace(), app.name(), app.spec().projectName());
+        tell(
+                app,
+                Events.Severity.WARNING,
+                "DriftDetected",
+                objects.stream().limit(10).map(DriftRecord::describe).collect(Collectors.joining("; "))
+                        + (objects.size() > 10 ? "; and " + (objects.size() - 10) + " more objects" : ""));
+    }
+
+    public void tell(Application app, Events.Severity severity, String reason, String message) {
+        LOG.info("{}", message);
+        events.record(ApiType.APPLICATION, app.metadata(), severity, reason, message);
+    }
+
+    private void completed(Application app, OperationState state) {
+        Operation.Sync sync = state.operation().sync();
+        Metrics.APP_SYNCS.increment(
+                app.metadata().namespace(),
+                app.name(),
+                app.spec().projectName(),
+                app.spec().destination().server(),
+                state.phase().toString(),
+                Boolean.toString(sync != null && sync.dryRun()));
+        String subject = (sync == null || sync.resources().isEmpty() ? "Sync" : "Partial sync") + " operation to "
+                + revision(state);
+        boolean well = state.phase() == Phase.SUCCEEDED;
+        tell(
+                app,
+                well ? Events.Severity.NORMAL : Events.Severity.WARNING,
+                "OperationCompleted",
+                subject + (well ? " succeeded" : " failed: " + state.message()));
+    }
+
+    private void changed(Application app, String what, @Nullable Object from, @Nullable Object to) {
+        if (!Objects.equals(from, to)) {
+            minor(app, "ResourceUpdated", change(what, from, to));
+        }
+    }
+
+    private static String change(String what, @Nullable Object from, @Nullable Object to) {
+        return "Updated " + what + " status: " + requireNonNullElse(from, "none") + " -> " + to;
+    }
+
+    private void minor(Application app, String reason, String message) {
+        if (!busy.getAsBoolean()) {
+            tell(app, Events.Severity.NORMAL, reason, message);
+        }
+    }
+
+    private static String revision(OperationState state) {
+        return state.syncResult() == null
+                ? "its target"
+                : String.join(", ", state.syncResult().allRevisions());
+    }
+}

@@ -13,6 +13,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.plumb</groupId>
+      <artifactId>plumb-api</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client</artifactId>
     </dependency>

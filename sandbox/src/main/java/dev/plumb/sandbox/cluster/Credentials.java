@@ -1,0 +1,116 @@
+package dev.plumb.sandbox.cluster;
+
+import dev.plumb.sandbox.process.Folders;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyPairGenerator;
+import java.security.KeyStore;
+import java.security.NoSuchAlgorithmException;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
+import java.util.Base64;
+import java.util.UUID;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.TrustManagerFactory;
+
+/** The secrets of one control plane, and the files that hold them. */
+final class Credentials {
+    private final Path folder;
+    private final String token;
+
+    private Credentials(Path folder, String token) {
+        this.folder = folder;
+        this.token = token;
+    }
+
+    static Credentials create(Path folder) {
+        var credentials = new Credentials(folder, UUID.randomUUID().toString());
+        Folders.writePrivate(credentials.tokenFile(), credentials.token + ",admin,admin,system:masters\n");
+        Folders.writePrivate(credentials.signingKey(), newKey());
+        return credentials;
+    }
+
+    String token() {
+        return token;
+    }
+
+    Path tokenFile() {
+        return folder.resolve("tokens.csv");
+    }
+
+    /** The key that signs ServiceAccount tokens. */
+    Path signingKey() {
+        return folder.resolve("service-accounts.key");
+    }
+
+    /** Where kube-apiserver writes the certificate that it makes for itself, followed by its authority's. */
+    Path certificates() {
+        return folder.resolve("apiserver.crt");
+    }
+
+    Path kubeconfig() {
+        return folder.resolve("kubeconfig");
+    }
+
+    /** Trusts this API server alone. Fails until it has written its certificates. */
+    SSLSocketFactory trust() throws IOException, GeneralSecurityException {
+        KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
+        store.load(null, null);
+        try (InputStream in = Files.newInputStream(certificates())) {
+            for (Certificate certificate :
+                    CertificateFactory.getInstance("X.509").generateCertificates(in)) {
+                store.setCertificateEntry("certificate-" + store.size(), certificate);
+            }
+        }
+        var managers = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+        managers.init(store);
+        SSLContext context = SSLContext.getInstance("TLS");
+        context.init(null, managers.getTrustManagers(), null);
+        return context.getSocketFactory();
+    }
+
+    void writeKubeconfig(String server) {
+        try {
+            Folders.writePrivate(kubeconfig(), """
+                    apiVersion: v1
+                    kind: Config
+                    current-context: sandbox
+                    clusters:
+                    - name: sandbox
+                      cluster:
+                        server: %s
+                        certificate-authority-data: %s
+                    users:
+                    - name: sandbox
+                      user:
+                        token: %s
+                    contexts:
+                    - name: sandbox
+                      context:
+                        cluster: sandbox
+                        user: sandbox
+                        namespace: argocd
+                    """.formatted(
+                            server, Base64.getEncoder().encodeToString(Files.readAllBytes(certificates())), token));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String newKey() {
+        try {
+            var generator = KeyPairGenerator.getInstance("RSA");
+            generator.initialize(2048);
+            String key = Base64.getMimeEncoder(64, new byte[] {'\n'})
+                    .encodeToString(generator.generateKeyPair().getPrivate().getEncoded());
+            return "-----BEGIN PRIVATE KEY-----\n" + key + "\n-----END PRIVATE KEY-----\n";
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every Java runtime has RSA", e);
+        }
+    }
+}

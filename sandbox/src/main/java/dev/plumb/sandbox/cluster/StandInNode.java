@@ -1,0 +1,109 @@
+package dev.plumb.sandbox.cluster;
+
+import dev.plumb.api.json.Json;
+import dev.plumb.sandbox.process.Ports;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
+import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Reports the status of new Pods, as a kubelet would, and runs no container. The image tag {@code never} stays Pending
+ * and {@code fail} fails. Any other Pod turns Ready or, if it is meant to finish, succeeds.
+ */
+public final class StandInNode implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(StandInNode.class);
+    private static final ResourceDefinitionContext PODS = new ResourceDefinitionContext.Builder()
+            .withVersion("v1")
+            .withKind("Pod")
+            .withPlural("pods")
+            .withNamespaced(true)
+            .build();
+
+    // Each Pod that is still Pending is handed over again this often, which retries a report that failed.
+    private static final Duration RESYNC = Duration.ofSeconds(3);
+
+    private final KubernetesClient client;
+    private final SharedIndexInformer<GenericKubernetesResource> pending;
+
+    private StandInNode(KubernetesClient client) {
+        this.client = client;
+        this.pending = client.genericKubernetesResources(PODS)
+                .inAnyNamespace()
+                .withField("status.phase", "Pending")
+                .runnableInformer(RESYNC.toMillis())
+                .exceptionHandler((started, failure) -> true);
+    }
+
+    /** Serves every Pod in the cluster of a kubeconfig file. */
+    public static StandInNode start(Path kubeconfig) {
+        Config config = Config.fromKubeconfig(kubeconfig.toFile());
+        config.setRequestRetryBackoffLimit(0);
+        config.setNoProxy(new String[] {Ports.LOOPBACK});
+        var node =
+                new StandInNode(new KubernetesClientBuilder().withConfig(config).build());
+        node.watch();
+        return node;
+    }
+
+    @Override
+    public void close() {
+        pending.close();
+        client.close();
+    }
+
+    private void watch() {
+        pending.addEventHandler(new ResourceEventHandler<>() {
+            @Override
+            public void onAdd(GenericKubernetesResource pod) {
+                report(pod);
+            }
+
+            @Override
+            public void onUpdate(GenericKubernetesResource before, GenericKubernetesResource pod) {
+                report(pod);
+            }
+
+            @Override
+            public void onDelete(GenericKubernetesResource pod, boolean finalStateUnknown) {
+                // No container ran, so none has to be stopped.
+            }
+        });
+        pending.run();
+    }
+
+    private void report(GenericKubernetesResource pod) {
+        JsonNode spec = Json.mapper().valueToTree(pod.getAdditionalProperties().get("spec"));
+        PodFate fate = PodFate.of(spec);
+        if (fate == PodFate.PENDING) {
+            return;
+        }
+        ObjectNode patch = Json.object();
+        patch.putObject("metadata").put("resourceVersion", pod.getMetadata().getResourceVersion());
+        patch.set("status", fate.status(spec, Instant.now()));
+        try {
+            client.genericKubernetesResources(PODS)
+                    .resource(pod)
+                    .subresource("status")
+                    .patch(PatchContext.of(PatchType.JSON_MERGE), Json.compact(patch));
+        } catch (KubernetesClientException e) {
+            LOG.debug(
+                    "Pod {} changed or went away before its status was written",
+                    pod.getMetadata().getName(),
+                    e);
+        }
+    }
+}

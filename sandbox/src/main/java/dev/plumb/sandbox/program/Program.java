@@ -1,0 +1,44 @@
+package dev.plumb.sandbox.program;
+
+/** An outside program that the demo or the tests run, with the version that is installed where it is missing. */
+public enum Program {
+    ETCD("etcd", "etcd", "3.4.16"),
+    KUBE_APISERVER("kube-apiserver", "kubernetes-server", "1.34.3"),
+    KUBE_CONTROLLER_MANAGER("kube-controller-manager", "kubernetes-server", "1.34.3"),
+    KUBECTL("kubectl", "kubernetes-client", "1.34.3"),
+    HELM("helm", "kubernetes-helm", "3.19.0"),
+    KUSTOMIZE("kustomize", "kustomize", "5.8.1"),
+    JSONNET("jsonnet", "jsonnet", "0.22.0"),
+    GITEA("gitea", "gitea", "1.25.5"),
+    ARGOCD("argocd", "argocd-cli", "3.4.3"),
+    REDIS_SERVER("redis-server", "redis-server", "8.8.0"),
+    GRPCURL("grpcurl", "grpcurl", "1.9.3"),
+    FIREFOX("firefox", "firefox", "157.0"),
+    GECKODRIVER("geckodriver", "geckodriver", "0.37.1");
+
+    private final String command;
+    private final String condaPackage;
+    private final String version;
+
+    Program(String command, String condaPackage, String version) {
+        this.command = command;
+        this.condaPackage = condaPackage;
+        this.version = version;
+    }
+
+    public String command() {
+        return command;
+    }
+
+    public String version() {
+        return version;
+    }
+
+    String condaPackage() {
+        return condaPackage;
+    }
+
+    String condaSpec() {
+        return condaPackage + "=" + version;
+    }
+}

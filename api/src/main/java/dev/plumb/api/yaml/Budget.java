@@ -24,9 +24,8 @@ final class Budget {
     /** Counts one key, scalar or collection with this much text of its own. */
     void spend(int length, int depth, int line) {
         bytes += length + BYTES_AROUND_A_VALUE;
-        if (depth > limits.depth()) {
-            throw exceeded(line, "is nested more than " + limits.depth() + " deep", "plumb.manifests.max.depth");
-        } else if (++values > limits.values()) {
+        checkDepth(depth, line);
+        if (++values > limits.values()) {
             throw exceeded(
                     line,
                     "has more than " + limits.values() + " values in one document once aliases are expanded",
@@ -36,6 +35,12 @@ final class Budget {
                     line,
                     "comes to more than " + limits.bytes() + " bytes once aliases are expanded",
                     "plumb.manifests.max.size");
+        }
+    }
+
+    void checkDepth(int depth, int line) {
+        if (depth > limits.depth()) {
+            throw exceeded(line, "is nested more than " + limits.depth() + " deep", "plumb.manifests.max.depth");
         }
     }
 

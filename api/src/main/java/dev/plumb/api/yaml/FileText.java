@@ -27,6 +27,13 @@ public final class FileText {
         return new FileText(tidy(text), lossy);
     }
 
+    /** The file as other programs expect it. One that is UTF-8 without a byte order mark is left as it is. */
+    public static byte[] asPlainUtf8(byte[] bytes) {
+        boolean plain = charsetOf(bytes).equals(UTF_8) && at(bytes, 0) != 0xEF;
+        FileText file = plain ? null : decode(bytes);
+        return file == null || file.lossy ? bytes : file.text.getBytes(UTF_8);
+    }
+
     static FileText of(String text) {
         return new FileText(tidy(text), false);
     }

@@ -4,6 +4,7 @@ import dev.plumb.api.problem.ProblemException;
 import dev.plumb.api.problem.Reason;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
@@ -49,6 +50,20 @@ public final class Yaml {
     /** The values of a file that must be JSON. */
     public static void readEachJson(FileText file, String fileName, Limits limits, Consumer<Document> consumer) {
         new JsonDocuments(file, new Budget(fileName, limits)).forEach(consumer);
+    }
+
+    /**
+     * As {@link #readEach}, for a large file of which little is needed.
+     *
+     * @param wanted is asked about each key, with the number of maps and lists around it
+     */
+    public static void readParts(
+            FileText file,
+            String fileName,
+            Limits limits,
+            BiPredicate<Integer, String> wanted,
+            Consumer<Document> consumer) {
+        new YamlDocuments(file, new Budget(fileName, limits), wanted).forEach(consumer);
     }
 
     /** The one document of a text, such as a ConfigMap's value, or a missing node where it is empty. */

@@ -7,11 +7,14 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.events.AliasEvent;
+import org.yaml.snakeyaml.events.CollectionEndEvent;
+import org.yaml.snakeyaml.events.CollectionStartEvent;
 import org.yaml.snakeyaml.events.Event;
 import org.yaml.snakeyaml.events.NodeEvent;
 import org.yaml.snakeyaml.events.ScalarEvent;
@@ -29,9 +32,15 @@ final class YamlDocuments {
     private final Budget budget;
     private final TextCursor cursor;
     private final Parser parser;
+    private final BiPredicate<Integer, String> wanted;
     private final Map<String, JsonNode> anchors = new HashMap<>();
 
     YamlDocuments(FileText file, Budget budget) {
+        this(file, budget, (depth, key) -> true);
+    }
+
+    YamlDocuments(FileText file, Budget budget, BiPredicate<Integer, String> wanted) {
+        this.wanted = wanted;
         this.file = file;
         this.budget = budget;
         // kubectl takes a comment that touches the separator.
@@ -156,11 +165,22 @@ final class YamlDocuments {
         for (Event event = next(); !event.is(Event.ID.MappingEnd); event = next()) {
             if (isMergeKey(event)) {
                 merge(entries, node(next(), depth), line(event));
+            } else if (event instanceof ScalarEvent key && !wanted.test(depth, key.getValue())) {
+                skipValue(depth);
             } else {
                 entries.set(key(event, depth), node(next(), depth));
             }
         }
         return entries;
+    }
+
+    private void skipValue(int depth) {
+        int open = 0;
+        do {
+            Event event = next();
+            open += event instanceof CollectionStartEvent ? 1 : event instanceof CollectionEndEvent ? -1 : 0;
+            budget.checkDepth(depth + open, line(event));
+        } while (open > 0);
     }
 
     private static boolean isMergeKey(Event event) {

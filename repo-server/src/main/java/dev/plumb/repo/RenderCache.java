@@ -1,0 +1,208 @@
+package dev.plumb.repo;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.plumb.api.metrics.Metrics;
+import dev.plumb.api.model.ObjectName;
+import dev.plumb.api.problem.Problem;
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.problem.Reason;
+import dev.plumb.api.source.Capabilities;
+import dev.plumb.api.source.Rendered;
+import dev.plumb.repo.cache.Memo;
+import dev.plumb.repo.cache.Pools;
+import dev.plumb.repo.render.Plan;
+import dev.plumb.repo.render.PlanRunner;
+import dev.plumb.repo.render.RenderContext;
+import dev.plumb.repo.render.RenderSettings;
+import dev.plumb.repo.render.Scratch;
+import dev.plumb.repo.render.SourceJob;
+import dev.plumb.repo.render.Trace;
+import dev.plumb.repo.render.TreeView;
+import dev.plumb.repo.tree.SourceTree;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/**
+ * Renders each distinct content once, in three steps of rising cost.
+ *
+ * <ol>
+ *   <li>On the caller's thread: if the last plan of this source would see the same files again, its key is known.
+ *   <li>On a planning thread: a plan is made, whose key is a digest of all that its render would read.
+ *   <li>Only if no result is kept under that key does it run.
+ * </ol>
+ */
+final class RenderCache implements AutoCloseable {
+    private static final int MOST_TRACES = 50_000;
+    private static final int CAPABILITY_THREADS = 16;
+    private static final int OVERHEAD_OF_A_MANIFEST = 150;
+    private static final int OVERHEAD_OF_A_RESULT = 500;
+    private static final Duration FAILURE_LIFE = Duration.ofMinutes(1);
+
+    private record Slot(ObjectName application, int index) {}
+
+    private final SourcePlanner planner;
+    private final PlanRunner runner;
+    private final RenderContext.Services services;
+    private final Memo<String, Rendered.Content> results;
+    private final Memo<String, Boolean> soundTrees;
+    private final Cache<Slot, Trace> traces = Caffeine.newBuilder()
+            .maximumSize(MOST_TRACES)
+            .expireAfterAccess(Duration.ofHours(24))
+            .executor(Runnable::run)
+            .build();
+    private final ExecutorService planning =
+            Pools.of("render", Math.max(2, Math.min(8, Runtime.getRuntime().availableProcessors())));
+    private final ThreadPoolExecutor tools = Pools.of("render-tool", 1);
+    private final ExecutorService clusters = Pools.of("render-capabilities", CAPABILITY_THREADS);
+
+    RenderCache(SourcePlanner planner, Scratch scratch, RepoServer.Options options) {
+        this.planner = planner;
+        this.runner = new PlanRunner(scratch);
+        this.services = new RenderContext.Services(options.programs(), clusters);
+        this.results = new Memo<>(
+                Clock.systemUTC(),
+                new Memo.Policy<>(options.cacheBytes(), RenderCache::weigh, RenderCache::lifeOf, content -> {}));
+        this.soundTrees = new Memo<>(
+                Clock.systemUTC(), new Memo.Policy<>(MOST_TRACES, sound -> 10, RenderCache::lifeOf, sound -> {}));
+    }
+
+    /** Fails if a symlink anywhere in the tree leads out of it. */
+    CompletableFuture<?> checkSymlinks(SourceTree tree, RenderSettings settings) {
+        return soundTrees.get(
+                tree.entry("").orElseThrow().id(),
+                Instant.EPOCH,
+                () -> CompletableFuture.supplyAsync(
+                        () -> {
+                            new TreeView(tree, "", settings).checkSymlinks();
+                            return true;
+                        },
+                        planning));
+    }
+
+    CompletableFuture<Rendered.Content> content(SourceJob job) {
+        Trace trace = traces.getIfPresent(slotOf(job));
+        Optional<CompletableFuture<Rendered.Content>> known =
+                trace != null && trace.holdsFor(job) ? results.find(trace.key(), reusableSince(job)) : Optional.empty();
+        if (trace == null || known.isEmpty()) {
+            return plan(job, new ConcurrentHashMap<>());
+        }
+        Capabilities assumed = trace.capabilities();
+        if (assumed == null) {
+            return hit(known.get());
+        }
+        return CompletableFuture.supplyAsync(job.request().capabilities(), clusters)
+                .thenCompose(
+                        actual -> actual.equals(assumed) ? hit(known.get()) : plan(job, new ConcurrentHashMap<>()));
+    }
+
+    @Override
+    public void close() {
+        planning.shutdownNow();
+        clusters.shutdownNow();
+        tools.shutdownNow();
+        try {
+            // Each running tool is ended by its own thread.
+            tools.awaitTermination(5, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private CompletableFuture<Rendered.Content> plan(SourceJob job, Map<Object, CompletableFuture<?>> arrivals) {
+        return CompletableFuture.completedFuture(job)
+                .thenComposeAsync(same -> withinMemory(() -> planNow(same, arrivals)), planning);
+    }
+
+    private CompletableFuture<Rendered.Content> planNow(SourceJob job, Map<Object, CompletableFuture<?>> arrivals) {
+        RenderContext context = new RenderContext(job, services, arrivals);
+        Plan plan;
+        try {
+            plan = planner.plan(context, job.source());
+        } catch (RenderContext.Suspended suspended) {
+            // A failure is met again by the planner, which knows what it is about.
+            return suspended.awaited().handle((value, failure) -> job).thenCompose(again -> plan(again, arrivals));
+        }
+        String key = plan.key(job.settings());
+        traces.put(slotOf(job), context.trace(key, plan));
+        Instant listedSince = job.request().freshness().listedSince();
+        Instant since = plan.traits().contains(Plan.Trait.FETCHES)
+                ? later(listedSince, reusableSince(job))
+                : reusableSince(job);
+        return results.find(key, since)
+                .map(RenderCache::hit)
+                .orElseGet(() -> results.get(key, since, () -> run(plan, job.settings())));
+    }
+
+    private CompletableFuture<Rendered.Content> run(Plan plan, RenderSettings settings) {
+        Metrics.CACHE_REQUESTS.increment("render", "miss");
+        Executor threads =
+                plan.traits().contains(Plan.Trait.RUNS_TOOL) ? toolThreads(settings.parallelism()) : planning;
+        return CompletableFuture.supplyAsync(() -> withinMemory(() -> runner.run(plan, settings)), threads);
+    }
+
+    private synchronized Executor toolThreads(int count) {
+        if (count != tools.getCorePoolSize()) {
+            tools.setMaximumPoolSize(Math.max(count, tools.getCorePoolSize()));
+            tools.setCorePoolSize(count);
+            tools.setMaximumPoolSize(count);
+        }
+        return tools;
+    }
+
+    private static CompletableFuture<Rendered.Content> hit(CompletableFuture<Rendered.Content> result) {
+        Metrics.CACHE_REQUESTS.increment("render", "hit");
+        return result;
+    }
+
+    private static Instant reusableSince(SourceJob job) {
+        Instant asked = job.request().freshness().renderedSince();
+        Duration reuseFor = job.settings().reuseFor();
+        return reuseFor.isZero() ? asked : later(asked, Instant.now().minus(reuseFor));
+    }
+
+    private static Instant later(Instant one, Instant other) {
+        return one.isAfter(other) ? one : other;
+    }
+
+    private static Slot slotOf(SourceJob job) {
+        return new Slot(job.request().application(), job.index());
+    }
+
+    // What was allocated is garbage once the call has unwound, so only this source is affected.
+    private static <T> T withinMemory(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (OutOfMemoryError e) {
+            throw new ProblemException(
+                    Reason.LIMIT_EXCEEDED,
+                    "there is not enough memory to render this source",
+                    "Split it, or give Plumb a larger heap.",
+                    e);
+        }
+    }
+
+    /** A fault of the content stays, but a tool may have failed by chance, so even that is tried again in time. */
+    private static Duration lifeOf(Problem failure) {
+        return failure.reason() == Reason.INVALID_INPUT || failure.reason() == Reason.LIMIT_EXCEEDED
+                ? FAILURE_LIFE
+                : Duration.ZERO;
+    }
+
+    private static long weigh(Rendered.Content content) {
+        return OVERHEAD_OF_A_RESULT
+                + content.manifests().stream()
+                        .mapToLong(manifest -> manifest.json().length + OVERHEAD_OF_A_MANIFEST)
+                        .sum();
+    }
+}

@@ -1,0 +1,108 @@
+package dev.plumb.repo.directory;
+
+import dev.plumb.api.model.DirectoryOptions;
+import dev.plumb.api.text.Glob;
+import dev.plumb.repo.render.Plan;
+import dev.plumb.repo.render.RenderContext;
+import dev.plumb.repo.render.RenderSettings;
+import dev.plumb.repo.render.Tool;
+import dev.plumb.repo.render.TreeView;
+import dev.plumb.repo.render.Workspace;
+import dev.plumb.repo.tree.SourceTree.Entry;
+import dev.plumb.repo.tree.SourceTree.Kind;
+import dev.plumb.repo.tree.TreePaths;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the files of a directory source. YAML and JSON are read in place; only Jsonnet needs a checkout. */
+public final class DirectoryPlanner {
+    private static final Pattern MANIFEST_NAME = Pattern.compile(".*\\.(yaml|yml|json|jsonnet)", Pattern.DOTALL);
+
+    private final RenderContext context;
+    private final TreeView view;
+    private final Entry directory;
+    private final DirectoryOptions options;
+    private final Workspace workspace = new Workspace();
+    private final List<String> choices = new ArrayList<>();
+    private final List<Plan.Work> steps = new ArrayList<>();
+    private @Nullable JsonnetPlanner jsonnet;
+    private long bytes;
+
+    private DirectoryPlanner(RenderContext context, Entry directory, DirectoryOptions options) {
+        this.context = context;
+        this.view = context.own();
+        this.directory = directory;
+        this.options = options;
+    }
+
+    public static Plan plan(RenderContext context, Entry directory, DirectoryOptions options) {
+        return new DirectoryPlanner(context, directory, options).plan();
+    }
+
+    private Plan plan() {
+        for (Entry entry : options.recurse() ? view.walk(directory) : view.list(directory)) {
+            if (entry.kind() != Kind.DIRECTORY && isChosen(entry)) {
+                add(entry);
+            }
+        }
+        Plan.Work work = (tools, output) -> {
+            for (Plan.Work step : steps) {
+                step.run(tools, output);
+            }
+        };
+        if (jsonnet == null) {
+            return new Plan("Directory", workspace, choices, List.of(), Set.of(), work);
+        }
+        choices.addAll(jsonnet.arguments());
+        return new Plan(
+                "Directory", workspace, choices, List.of(jsonnet.identity()), Set.of(Plan.Trait.RUNS_TOOL), work);
+    }
+
+    private boolean isChosen(Entry entry) {
+        String relative = TreePaths.below(directory.path(), entry.path());
+        return MANIFEST_NAME.matcher(entry.name()).matches()
+                && (options.exclude().isEmpty() || !Glob.TEXT.matches(options.exclude(), relative))
+                && (options.include().isEmpty() || Glob.TEXT.matches(options.include(), relative));
+    }
+
+    private void add(Entry entry) {
+        String path = entry.path();
+        Optional<Entry> file =
+                entry.isFile() ? Optional.of(entry) : view.find(path).filter(Entry::isFile);
+        if (file.isEmpty()) {
+            skip(path + " was skipped: it is a symlink that leads to no file");
+        } else if (!path.endsWith(".jsonnet")) {
+            addManifest(path, file.get());
+        } else if (!context.settings().enabled().contains(Tool.JSONNET)) {
+            skip(path + " was skipped: jsonnet.enable is false in argocd-cm");
+        } else if (!ManifestFile.isMarkedToSkip(view.text(file.get()))) {
+            if (jsonnet == null) {
+                jsonnet = new JsonnetPlanner(context, workspace, directory, options.jsonnet());
+            }
+            choices.add("evaluate " + path);
+            steps.add(jsonnet.evaluate(path));
+        }
+    }
+
+    private void addManifest(String path, Entry file) {
+        RenderSettings settings = context.settings();
+        bytes += view.size(file);
+        if (bytes > settings.directoryBytes()) {
+            throw RenderSettings.exceeded(
+                    "with " + path + ", the directory's files come to more than " + settings.directoryBytes()
+                            + " bytes",
+                    RenderSettings.DIRECTORY_SIZE);
+        }
+        choices.add("read " + file.id() + " as " + path);
+        steps.add((tools, output) -> new ManifestFile(path, view.text(file), settings.manifests(), output).read());
+    }
+
+    private void skip(String warning) {
+        choices.add("warn " + warning);
+        steps.add((tools, output) -> output.warn(warning));
+    }
+}

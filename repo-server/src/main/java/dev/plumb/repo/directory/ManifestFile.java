@@ -1,0 +1,94 @@
+package dev.plumb.repo.directory;
+
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.problem.Reason;
+import dev.plumb.api.yaml.FileText;
+import dev.plumb.api.yaml.Yaml;
+import dev.plumb.repo.render.ManifestCollector;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** One YAML or JSON file of a directory source, which may turn out to hold no manifests at all. */
+final class ManifestFile {
+    private static final List<Pattern> SIGNS_OF_A_MANIFEST = Stream.of("apiVersion", "kind", "metadata")
+            .map(key -> Pattern.compile(key + "[\"']? *:"))
+            .toList();
+
+    private final String path;
+    private final FileText file;
+    private final Yaml.Limits limits;
+    private final ManifestCollector output;
+    private int objects;
+
+    ManifestFile(String path, FileText file, Yaml.Limits limits, ManifestCollector output) {
+        this.path = path;
+        this.file = file;
+        this.limits = limits;
+        this.output = output;
+    }
+
+    static boolean isMarkedToSkip(FileText file) {
+        return file.text().contains("+argocd:skip-file-rendering");
+    }
+
+    void read() {
+        if (isMarkedToSkip(file)) {
+            return;
+        }
+        if (path.endsWith(".json")) {
+            readJson();
+        } else {
+            readYaml();
+        }
+    }
+
+    private void readJson() {
+        Yaml.readEachJson(file, path, limits, document -> {
+            if (objects > 0) {
+                throw notOneObject();
+            }
+            add(document);
+        });
+        if (objects == 0) {
+            throw notOneObject();
+        }
+    }
+
+    private ProblemException notOneObject() {
+        return new ProblemException(
+                Reason.INVALID_INPUT,
+                path + " does not hold exactly one JSON object",
+                "Write one object or a List, or leave the file out with directory.exclude.");
+    }
+
+    // A broken manifest must be an error, or its objects would be pruned. Only what never was one is skipped.
+    private void readYaml() {
+        try {
+            Yaml.readEach(file, path, limits, this::add);
+        } catch (ProblemException e) {
+            boolean looksLikeManifest = SIGNS_OF_A_MANIFEST.stream()
+                    .allMatch(sign -> sign.matcher(file.text()).find());
+            if (objects > 0 || looksLikeManifest || e.reason() != Reason.INVALID_INPUT) {
+                throw e;
+            }
+            if (!("/" + path).contains("/.argocd-source")) {
+                output.warn(path + " was skipped, as it does not look like a manifest ("
+                        + e.problem().message() + ")");
+            }
+        }
+    }
+
+    private void add(Yaml.Document document) {
+        if (document.value().hasNonNull("kind")) {
+            objects++;
+        } else if (document.value().has("items")) {
+            throw new ProblemException(
+                    Reason.INVALID_INPUT, path + ":" + document.line() + ": the list has no kind", "Add kind: List.");
+        }
+        output.add(
+                document.value(),
+                path + ":" + document.line(),
+                field -> path + ":" + Yaml.lineOf(file, document, field));
+    }
+}

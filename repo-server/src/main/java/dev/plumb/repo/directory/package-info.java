@@ -1,0 +1,5 @@
+/** Plans directories of YAML, JSON and Jsonnet. May use the api module and the render and tree packages. */
+@NullMarked
+package dev.plumb.repo.directory;
+
+import org.jspecify.annotations.NullMarked;

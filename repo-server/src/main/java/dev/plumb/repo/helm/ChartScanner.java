@@ -1,0 +1,131 @@
+package dev.plumb.repo.helm;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.plumb.api.json.Json;
+import dev.plumb.api.yaml.FileText;
+import dev.plumb.api.yaml.Yaml;
+import dev.plumb.repo.render.Workspace;
+import dev.plumb.repo.tree.SourceTree;
+import dev.plumb.repo.tree.SourceTree.Entry;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.zip.GZIPInputStream;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+
+/**
+ * Tells from its text what a chart cannot be using, which spares it a second render or a question to the cluster. In
+ * doubt it answers that everything is used. Each file is read once, whichever charts share it.
+ */
+final class ChartScanner {
+    private static final int LARGEST_FILE = 8 << 20;
+    private static final long LARGEST_ARCHIVE = 128 << 20;
+    private static final int DEEPEST_ARCHIVE = 6;
+    private static final Pattern CHANCE = function(
+            "rand[A-Z]\\w*|uuidv4|gen(?:CA|PrivateKey|SelfSignedCert|SignedCert)\\w*|htpasswd|bcrypt|encryptAES|shuffle|keys|values");
+    private static final Pattern CLOCK = function("now|ago");
+    private static final Pattern COMMENT = Pattern.compile("\\{\\{-?\\s*/\\*");
+
+    enum Use {
+        CHANCE,
+        CLOCK,
+        CAPABILITIES
+    }
+
+    /** @param chartName of an archive that holds a chart; otherwise "" */
+    private record Findings(Set<Use> uses, String chartName) {}
+
+    private final Cache<String, Findings> known =
+            Caffeine.newBuilder().maximumSize(20_000).executor(Runnable::run).build();
+
+    /** Values count too, since a chart may pass them to {@code tpl}. */
+    Set<Use> usesOf(Workspace workspace, List<String> arguments) {
+        Set<Use> uses = EnumSet.noneOf(Use.class);
+        workspace.forEachFile(
+                (tree, file) -> uses.addAll(findings(tree, file).uses()), text -> scanText("", text, uses));
+        arguments.forEach(argument -> scanText("", argument, uses));
+        return uses;
+    }
+
+    String chartNameOf(SourceTree tree, Entry archive) {
+        return findings(tree, archive).chartName();
+    }
+
+    private Findings findings(SourceTree tree, Entry file) {
+        return known.get(file.id() + " " + file.name(), key -> {
+            Set<Use> uses = EnumSet.noneOf(Use.class);
+            try (InputStream content = tree.open(file)) {
+                return new Findings(uses, scan(file.name(), content, uses, 0));
+            } catch (IOException e) {
+                // Helm will say what is wrong with it.
+                return new Findings(EnumSet.allOf(Use.class), "");
+            }
+        });
+    }
+
+    @CanIgnoreReturnValue
+    private static String scan(String name, InputStream content, Set<Use> uses, int depth) throws IOException {
+        if (name.endsWith(".tgz")) {
+            return scanArchive(content, uses, depth + 1);
+        }
+        byte[] bytes = content.readNBytes(LARGEST_FILE);
+        if (bytes.length == LARGEST_FILE) {
+            uses.addAll(EnumSet.allOf(Use.class));
+        }
+        scanText(name, FileText.decode(bytes).text(), uses);
+        return depth == 1 && name.matches("[^/]+/Chart\\.yaml") ? nameIn(bytes) : "";
+    }
+
+    private static String scanArchive(InputStream content, Set<Use> uses, int depth) throws IOException {
+        String chartName = "";
+        // Not closed: that would close the archive around this one.
+        var archive = new TarArchiveInputStream(new GZIPInputStream(content));
+        for (TarArchiveEntry entry = archive.getNextEntry(); entry != null; entry = archive.getNextEntry()) {
+            if (depth > DEEPEST_ARCHIVE
+                    || archive.getBytesRead() + entry.getSize() > (LARGEST_ARCHIVE >> (depth - 1))) {
+                uses.addAll(EnumSet.allOf(Use.class));
+                break;
+            }
+            String name = scan(entry.getName(), archive, uses, depth);
+            chartName = chartName.isEmpty() ? name : chartName;
+        }
+        return chartName;
+    }
+
+    private static String nameIn(byte[] chartFile) {
+        return Yaml.readAll(chartFile, "Chart.yaml of a packaged dependency").stream()
+                .map(document -> Json.text(document.value(), "name"))
+                .findFirst()
+                .orElse("");
+    }
+
+    private static void scanText(String name, String text, Set<Use> uses) {
+        if (text.contains("Capabilities") || (name.endsWith("Chart.yaml") && text.contains("kubeVersion"))) {
+            uses.add(Use.CAPABILITIES);
+        }
+        int start = text.indexOf("{{");
+        while (start >= 0) {
+            int close = text.indexOf("}}", start);
+            String action = text.substring(start, close < 0 ? text.length() : close);
+            if (!COMMENT.matcher(action).lookingAt()) {
+                if (CHANCE.matcher(action).find()) {
+                    uses.add(Use.CHANCE);
+                }
+                if (CLOCK.matcher(action).find()) {
+                    uses.add(Use.CLOCK);
+                }
+            }
+            start = text.indexOf("{{", start + action.length());
+        }
+    }
+
+    private static Pattern function(String names) {
+        return Pattern.compile("(?<![\\w.$\"/-])(?:" + names + ")\\b");
+    }
+}

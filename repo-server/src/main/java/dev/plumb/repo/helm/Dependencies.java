@@ -1,0 +1,196 @@
+package dev.plumb.repo.helm;
+
+import dev.plumb.api.json.Json;
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.problem.Reason;
+import dev.plumb.api.repository.Repository;
+import dev.plumb.api.semver.Version;
+import dev.plumb.api.semver.VersionRange;
+import dev.plumb.repo.registry.Artifacts;
+import dev.plumb.repo.registry.ChartQuery;
+import dev.plumb.repo.registry.Download;
+import dev.plumb.repo.render.Command;
+import dev.plumb.repo.render.RenderContext;
+import dev.plumb.repo.render.Tool;
+import dev.plumb.repo.render.TreeView;
+import dev.plumb.repo.render.Workspace;
+import dev.plumb.repo.tree.SourceTree.Entry;
+import dev.plumb.repo.tree.SourceTree.Kind;
+import dev.plumb.repo.tree.TreePaths;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Supplies the dependencies that a chart's {@code charts/} lacks, as {@code helm dependency build} would. */
+final class Dependencies {
+    private static final String LOCAL = "file://";
+    private static final Pattern EXACT = Pattern.compile("v?\\d+\\.\\d+\\.\\d+([-+][\\w.+-]+)?");
+
+    private record Dependency(String name, String version, String repository) {}
+
+    private final RenderContext context;
+    private final TreeView view;
+    private final Workspace workspace;
+    private final Artifacts artifacts;
+    private final ChartScanner scanner;
+    private final ChartQuery.Credentials reach;
+    private final List<Command> packaging = new ArrayList<>();
+    private final Set<String> supplied = new HashSet<>();
+
+    Dependencies(
+            RenderContext context,
+            Workspace workspace,
+            Artifacts artifacts,
+            ChartScanner scanner,
+            ChartQuery.Credentials reach) {
+        this.context = context;
+        this.view = context.own();
+        this.workspace = workspace;
+        this.artifacts = artifacts;
+        this.scanner = scanner;
+        this.reach = reach;
+    }
+
+    /** Adds remote dependencies to the workspace, and gives the commands that package the local ones. */
+    List<Command> supply(Entry chart) {
+        supplyTo(chart);
+        return packaging;
+    }
+
+    private void supplyTo(Entry chart) {
+        if (!supplied.add(chart.path())) {
+            return;
+        }
+        List<Dependency> wanted = listedIn(chart, "requirements.yaml", "Chart.yaml");
+        if (wanted.isEmpty()) {
+            return;
+        }
+        Optional<Entry> charts = view.find(TreePaths.child(chart.path(), "charts"));
+        Set<String> present = charts.map(this::chartsIn).orElse(Set.of());
+        String folder = view.mounted(charts.map(Entry::path).orElse(TreePaths.child(chart.path(), "charts")));
+        for (Dependency dependency : wanted) {
+            if (present.contains(dependency.name()) || dependency.repository().isEmpty()) {
+                continue;
+            }
+            try {
+                if (dependency.repository().startsWith(LOCAL)) {
+                    pack(chart, dependency, folder);
+                } else {
+                    download(dependency, lockedVersion(chart, dependency), folder);
+                }
+            } catch (ProblemException e) {
+                throw new ProblemException(e.problem().about("the dependency " + dependency.name()), e);
+            }
+        }
+    }
+
+    private List<Dependency> listedIn(Entry chart, String... fileNames) {
+        for (String name : fileNames) {
+            JsonNode listed = read(chart, name).path("dependencies");
+            if (listed.isArray()) {
+                return listed.valueStream()
+                        .map(item -> new Dependency(
+                                Json.text(item, "name"),
+                                Json.text(item, "version").strip(),
+                                Json.text(item, "repository").strip()))
+                        .distinct()
+                        .toList();
+            }
+        }
+        return List.of();
+    }
+
+    private ObjectNode read(Entry chart, String name) {
+        return view.find(TreePaths.child(chart.path(), name))
+                .filter(Entry::isFile)
+                .map(view::readMap)
+                .orElseGet(Json::object);
+    }
+
+    private Set<String> chartsIn(Entry folder) {
+        return view.list(folder).stream()
+                .filter(entry -> !entry.name().startsWith(".") && !entry.name().startsWith("_"))
+                .flatMap(entry -> view.find(entry.path()).stream())
+                .map(entry -> entry.isFile()
+                        ? scanner.chartNameOf(view.tree(), entry)
+                        : Json.text(read(entry, "Chart.yaml"), "name"))
+                .collect(Collectors.toSet());
+    }
+
+    private void pack(Entry chart, Dependency dependency, String folder) {
+        String path = TreeView.inside(chart.path(), dependency.repository().substring(LOCAL.length()), "its path");
+        Entry local = workspace
+                .add(view, path, Workspace.Form.EXACT)
+                .filter(entry -> entry.kind() == Kind.DIRECTORY)
+                .orElseThrow(() -> new ProblemException(
+                        Reason.NOT_FOUND, "the directory " + path + " does not exist", "Correct its repository."));
+        String version = Json.text(read(local, "Chart.yaml"), "version");
+        if (!allows(dependency, version)) {
+            throw new ProblemException(
+                    Reason.INVALID_INPUT,
+                    path + " has version \"" + version + "\", and " + dependency.version() + " is asked for",
+                    "Make the two agree.");
+        }
+        workspace.addAll(view, local);
+        supplyTo(local);
+        packaging.add(new Command(
+                "helm package of " + path,
+                context.program(Tool.HELM),
+                "",
+                List.of("package", "--destination=./" + folder, "./" + view.mounted(local.path())),
+                Map.of()));
+    }
+
+    private Optional<String> lockedVersion(Entry chart, Dependency dependency) {
+        List<Dependency> locked = listedIn(chart, "requirements.lock", "Chart.lock");
+        Optional<String> version = locked.stream()
+                .filter(entry -> entry.name().equals(dependency.name()) && allows(dependency, entry.version()))
+                .map(Dependency::version)
+                .findFirst();
+        if (version.isEmpty() && !locked.isEmpty()) {
+            throw new ProblemException(
+                    Reason.INVALID_INPUT,
+                    "the chart's lock file has no version of it that fits " + dependency.version(),
+                    "Run helm dependency update, and commit the lock file.");
+        }
+        return version;
+    }
+
+    private void download(Dependency dependency, Optional<String> locked, String folder) {
+        String version = locked.orElse(dependency.version());
+        Repository repository = DependencyCredentials.find(context.request(), dependency.repository());
+        ChartQuery query = new ChartQuery(repository, dependency.name(), reach, context.request());
+        Download archive = context.remote(
+                List.of(dependency, version), () -> (EXACT.matcher(version).matches()
+                                ? CompletableFuture.completedFuture(version)
+                                : artifacts.highestVersion(query, version, rangeOf(dependency)))
+                        .thenCompose(exact -> artifacts.chartArchive(query, exact)));
+        String name = (dependency.name() + "-" + archive.file().id().substring(0, 12)).replaceAll("[^a-zA-Z0-9-]", "-");
+        workspace.place(
+                folder + "/" + name + ".tgz",
+                new TreeView(archive.tree(), "", context.settings()),
+                archive.file(),
+                Workspace.Form.EXACT);
+    }
+
+    private static boolean allows(Dependency dependency, String version) {
+        return dependency.version().isEmpty()
+                || Version.parse(version).filter(rangeOf(dependency)::contains).isPresent();
+    }
+
+    private static VersionRange rangeOf(Dependency dependency) {
+        return VersionRange.parse(dependency.version())
+                .orElseThrow(() -> new ProblemException(
+                        Reason.INVALID_INPUT,
+                        "\"" + dependency.version() + "\" is no version or range",
+                        "Correct it in Chart.yaml."));
+    }
+}

@@ -1,0 +1,165 @@
+package dev.plumb.repo.helm;
+
+import dev.plumb.api.json.Json;
+import dev.plumb.api.model.HelmOptions;
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.problem.Reason;
+import dev.plumb.api.repository.RepoUrls;
+import dev.plumb.api.text.Glob;
+import dev.plumb.api.yaml.Yaml;
+import dev.plumb.repo.registry.Artifacts;
+import dev.plumb.repo.registry.Download;
+import dev.plumb.repo.render.RenderContext;
+import dev.plumb.repo.render.TreeView;
+import dev.plumb.repo.render.Workspace;
+import dev.plumb.repo.tree.SourceTree.Entry;
+import dev.plumb.repo.tree.SourceTree.Kind;
+import dev.plumb.repo.tree.TreePaths;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Finds the value files of a chart, and puts them in its workspace under names that Helm's options cannot misread. */
+final class ValueFiles {
+    private static final Pattern URL = Pattern.compile("([a-zA-Z][a-zA-Z0-9+.-]*)://.*", Pattern.DOTALL);
+    private static final Pattern WILDCARD = Pattern.compile("[*?\\[]");
+
+    /** A path that is not yet known to exist. */
+    private record Place(TreeView view, String path) {}
+
+    private record Found(TreeView view, Entry file) {}
+
+    private record Match(List<Found> files, boolean byGlob) {}
+
+    private final RenderContext context;
+    private final Workspace workspace;
+    private final Artifacts artifacts;
+    private final String chart;
+    private int placed;
+
+    ValueFiles(RenderContext context, Workspace workspace, Artifacts artifacts, String chart) {
+        this.context = context;
+        this.workspace = workspace;
+        this.artifacts = artifacts;
+        this.chart = chart;
+    }
+
+    /** Adds the value files and the inline values, and gives their paths from the lowest precedence up. */
+    List<String> addAll(HelmOptions options) {
+        List<Match> matches = new ArrayList<>();
+        for (String written : options.valueFiles()) {
+            Match match = match(written);
+            if (match.files().isEmpty() && !options.ignoreMissingValueFiles()) {
+                throw new ProblemException(
+                        Reason.NOT_FOUND,
+                        "the value file " + written + (match.byGlob() ? " matches no file" : " does not exist"),
+                        "Correct its path, or set helm.ignoreMissingValueFiles.");
+            }
+            matches.add(match);
+        }
+        Set<Found> listed = matches.stream()
+                .filter(match -> !match.byGlob())
+                .flatMap(match -> match.files().stream())
+                .collect(Collectors.toSet());
+        List<String> paths = new ArrayList<>();
+        matches.stream()
+                .flatMap(match -> match.files().stream().filter(file -> !match.byGlob() || !listed.contains(file)))
+                .distinct()
+                .forEachOrdered(found -> paths.add(place(found, Workspace.Form.YAML)));
+        String inline =
+                options.valuesObject() == null ? options.values() : Yaml.write(Json.sorted(options.valuesObject()));
+        if (!inline.isBlank()) {
+            paths.add("values/inline.yaml");
+            workspace.write("values/inline.yaml", inline);
+        }
+        return paths;
+    }
+
+    /** Adds the file of a file parameter, and gives its path. */
+    String addParameter(String written) {
+        Found found = (isUrl(written) ? Optional.of(download(written)) : find(locate(written)))
+                .orElseThrow(() -> new ProblemException(
+                        Reason.NOT_FOUND,
+                        "the file parameter's file " + written + " does not exist",
+                        "Correct its path."));
+        return place(found, Workspace.Form.EXACT);
+    }
+
+    private String place(Found found, Workspace.Form form) {
+        String name = found.file().name().replaceAll("[^\\w.-]", "_");
+        String path = "values/" + ++placed + "/" + (name.matches("\\.*") ? "file" : name);
+        workspace.place(path, found.view(), found.file(), form);
+        return path;
+    }
+
+    private Match match(String written) {
+        if (isUrl(written)) {
+            return new Match(List.of(download(written)), false);
+        }
+        Place place = locate(written);
+        return WILDCARD.matcher(context.expand(written)).find()
+                ? new Match(glob(place), true)
+                : new Match(find(place).stream().toList(), false);
+    }
+
+    private Place locate(String written) {
+        Optional<String> ref = Refs.nameIn(written);
+        if (ref.isEmpty()) {
+            String path = context.expand(written);
+            return new Place(context.own(), inside(path.startsWith("/") ? "" : chart, path));
+        }
+        TreeView view = context.ref(ref.get())
+                .orElseThrow(() -> new ProblemException(
+                        Reason.INVALID_INPUT,
+                        written + " names the ref " + ref.get() + ", which no source has",
+                        "Add a source with ref: " + ref.get() + " to spec.sources."));
+        return new Place(
+                view, inside("", context.expand(written.substring(ref.get().length() + 1))));
+    }
+
+    private static String inside(String directory, String path) {
+        return TreeView.inside(directory, path.replaceFirst("^/+", ""), "the value file");
+    }
+
+    private static Optional<Found> find(Place place) {
+        return place.view().find(place.path()).filter(Entry::isFile).map(file -> new Found(place.view(), file));
+    }
+
+    private static List<Found> glob(Place place) {
+        Matcher wildcard = WILDCARD.matcher(place.path());
+        String base = TreePaths.parent(wildcard.find() ? place.path().substring(0, wildcard.start()) : place.path());
+        String pattern = TreePaths.below(base, place.path());
+        TreeView view = place.view();
+        return view.find(base).filter(folder -> folder.kind() == Kind.DIRECTORY).stream()
+                .flatMap(folder -> (pattern.contains("/") || pattern.contains("**")
+                                ? view.walk(folder)
+                                : view.list(folder))
+                        .stream()
+                                .filter(entry ->
+                                        Glob.TREE.matches(pattern, TreePaths.below(folder.path(), entry.path()))))
+                .flatMap(entry -> find(new Place(view, entry.path())).stream())
+                .toList();
+    }
+
+    private boolean isUrl(String written) {
+        return URL.matcher(written).matches();
+    }
+
+    private Found download(String written) {
+        String url = context.expand(written);
+        String scheme = url.substring(0, url.indexOf(':')).toLowerCase(Locale.ROOT);
+        if (!context.settings().valueFileSchemes().contains(scheme)) {
+            throw new ProblemException(
+                    Reason.FORBIDDEN,
+                    "the value file " + RepoUrls.display(url) + " has a URL scheme that is not allowed",
+                    "See helm.valuesFileSchemes in argocd-cm.");
+        }
+        Download download = context.remote(url, () -> artifacts.file(url, context.request()));
+        return new Found(new TreeView(download.tree(), "", context.settings()), download.file());
+    }
+}

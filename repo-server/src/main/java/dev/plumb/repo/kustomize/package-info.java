@@ -1,0 +1,5 @@
+/** Plans runs of {@code kustomize build}. May use the api module and the git, render, registry and tree packages. */
+@NullMarked
+package dev.plumb.repo.kustomize;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,98 @@
+package dev.plumb.repo.registry;
+
+import dev.plumb.api.json.Json;
+import dev.plumb.api.problem.Reason;
+import dev.plumb.api.repository.RepoUrls;
+import dev.plumb.api.semver.Version;
+import dev.plumb.api.yaml.FileText;
+import dev.plumb.api.yaml.Yaml;
+import dev.plumb.repo.net.Access;
+import dev.plumb.repo.net.RepoHttp;
+import dev.plumb.repo.render.RenderSettings;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import okhttp3.HttpUrl;
+import tools.jackson.databind.JsonNode;
+
+/** The {@code index.yaml} of a Helm repository, cut down to where each version of each chart lies. */
+record ChartIndex(Map<String, Map<String, String>> urlsByChart) {
+    private static final int WEIGHT_OF_A_VERSION = 250;
+    private static final int DEPTH_OF_A_VERSION = 4;
+
+    static ChartIndex fetch(Access access, RenderSettings settings) {
+        RepoHttp http = RepoHttp.of(access);
+        String url =
+                folderOf(http).newBuilder().addPathSegment("index.yaml").build().toString();
+        SizeLimit limit = new SizeLimit(
+                "index.yaml of " + RepoUrls.display(access.url()), settings.fileBytes(), RenderSettings.FILE_SIZE);
+        FileText text = FileText.decode(Replies.bytes(http.get(url, Map.of()), access, "index.yaml", limit));
+        List<JsonNode> documents = new ArrayList<>();
+        Yaml.readParts(
+                text,
+                limit.subject(),
+                settings.manifests(),
+                (depth, key) -> depth != DEPTH_OF_A_VERSION || key.equals("version") || key.equals("urls"),
+                document -> documents.add(document.value()));
+        if (documents.isEmpty() || !documents.get(0).has("apiVersion")) {
+            throw access.failure(
+                    Reason.INVALID_INPUT, "index.yaml is not the index of a Helm repository", "Check the URL.");
+        }
+        Map<String, Map<String, String>> charts = new HashMap<>();
+        for (var chart : documents.get(0).path("entries").properties()) {
+            Map<String, String> urls = new LinkedHashMap<>();
+            chart.getValue()
+                    .forEach(entry -> urls.putIfAbsent(
+                            Json.text(entry, "version"),
+                            Json.text(entry.path("urls").path(0))));
+            charts.put(chart.getKey(), urls);
+        }
+        return new ChartIndex(charts);
+    }
+
+    long weight() {
+        return urlsByChart.values().stream().mapToLong(Map::size).sum() * WEIGHT_OF_A_VERSION;
+    }
+
+    Set<String> versions(ChartQuery query) {
+        return urls(query).keySet();
+    }
+
+    /** Where a version lies. "v1.2.0" and "1.2.0" name the same one. */
+    String url(ChartQuery query, String version) {
+        Map<String, String> urls = urls(query);
+        Optional<String> wanted = Version.parse(version).map(Version::toString);
+        String url = Stream.concat(
+                        Stream.of(version).filter(urls::containsKey),
+                        urls.keySet().stream()
+                                .filter(known -> wanted.isPresent()
+                                        && wanted.equals(Version.parse(known).map(Version::toString))))
+                .findFirst()
+                .map(urls::get)
+                .orElseThrow(() -> query.access()
+                        .failure(
+                                Reason.NOT_FOUND,
+                                "the chart " + query.name() + " has no version " + version,
+                                "Correct the version."));
+        HttpUrl resolved = folderOf(RepoHttp.of(query.access())).resolve(url);
+        return resolved == null ? url : resolved.toString();
+    }
+
+    private Map<String, String> urls(ChartQuery query) {
+        Map<String, String> urls = urlsByChart.get(query.name());
+        if (urls == null) {
+            throw query.access()
+                    .failure(Reason.NOT_FOUND, "there is no chart named " + query.name(), "Correct the name.");
+        }
+        return urls;
+    }
+
+    private static HttpUrl folderOf(RepoHttp http) {
+        return http.url().newBuilder().addPathSegment("").build();
+    }
+}

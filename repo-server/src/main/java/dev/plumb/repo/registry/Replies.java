@@ -1,0 +1,51 @@
+package dev.plumb.repo.registry;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.problem.Reason;
+import dev.plumb.repo.net.Access;
+import java.io.IOException;
+import java.io.InputStream;
+import okhttp3.Response;
+
+/** Judges the replies of registries and repositories. */
+final class Replies {
+    private Replies() {}
+
+    /** The body of a successful reply. Any other is closed, and thrown as a problem that names what was asked for. */
+    static InputStream body(Response reply, Access access, String what) {
+        if (reply.isSuccessful()) {
+            return requireNonNull(reply.body()).byteStream();
+        }
+        reply.close();
+        String cause = what + " (HTTP " + reply.code() + ")";
+        throw switch (reply.code()) {
+            case 401, 403 ->
+                access.failure(
+                        Reason.UNAUTHENTICATED,
+                        "the host refuses to give " + cause,
+                        "Add or correct the repository's Secret.");
+            case 404 ->
+                access.failure(
+                        Reason.NOT_FOUND,
+                        "the host does not have " + cause,
+                        "Check the URL, the name and the version.");
+            default -> access.failure(Reason.UNAVAILABLE, "the host fails to give " + cause, "");
+        };
+    }
+
+    static byte[] bytes(Response reply, Access access, String what, SizeLimit limit) {
+        try (InputStream body = body(reply, access, what)) {
+            byte[] bytes = body.readNBytes((int) limit.bytes() + 1);
+            limit.check(bytes.length);
+            return bytes;
+        } catch (IOException e) {
+            throw cutShort(access, what, e);
+        }
+    }
+
+    static ProblemException cutShort(Access access, String what, IOException cause) {
+        return access.failure(Reason.UNAVAILABLE, "cannot download " + what + ": " + cause.getMessage(), "");
+    }
+}

@@ -1,0 +1,82 @@
+package dev.plumb.repo.render;
+
+import dev.plumb.api.json.Json;
+import dev.plumb.api.source.Manifest;
+import dev.plumb.api.source.Rendered;
+import dev.plumb.api.text.Digests;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.function.Function;
+import tools.jackson.core.JsonPointer;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Checks rendered documents and keeps them compactly, within the limits of one source. */
+public final class ManifestCollector {
+    private static final int MOST_WARNINGS = 20;
+
+    /** Says where a field of a document was written, as in "apps/web.yaml:12". */
+    public interface Locator extends Function<JsonPointer, String> {}
+
+    private final RenderSettings settings;
+    private final List<Manifest> manifests = new ArrayList<>();
+    private final List<String> warnings = new ArrayList<>();
+    private final MessageDigest digest = Digests.newSha256();
+    private long bytes;
+    private int unshownWarnings;
+
+    ManifestCollector(RenderSettings settings) {
+        this.settings = settings;
+    }
+
+    /** Adds an object, or the items of a list. */
+    public void add(JsonNode document, String origin, Locator locator) {
+        JsonNode items = document.path("items");
+        if (items.isArray()) {
+            for (int i = 0; i < items.size(); i++) {
+                JsonPointer item = JsonPointer.empty().appendProperty("items").appendIndex(i);
+                addObject(items.path(i), origin, field -> locator.apply(item.append(field)));
+            }
+        } else if (!items.isNull() || document.has("spec") || document.has("status")) {
+            addObject(document, origin, locator);
+        }
+    }
+
+    public void warn(String warning) {
+        if (warnings.size() < MOST_WARNINGS) {
+            warnings.add(warning);
+        } else {
+            unshownWarnings++;
+        }
+    }
+
+    Rendered.Content finish(String type) {
+        if (unshownWarnings > 0) {
+            warnings.add("and " + unshownWarnings + " more like these");
+        }
+        return new Rendered.Content(
+                type, List.copyOf(manifests), HexFormat.of().formatHex(digest.digest()), List.copyOf(warnings));
+    }
+
+    private void addObject(JsonNode document, String origin, Locator locator) {
+        if (document.isNull()) {
+            return;
+        }
+        ObjectNode object = ManifestRules.check(document, locator);
+        Manifest manifest = new Manifest(object, origin, List.of());
+        bytes += manifest.json().length;
+        if (bytes > settings.manifests().bytes()) {
+            throw RenderSettings.exceeded(
+                    origin + ": the manifests come to more than "
+                            + settings.manifests().bytes() + " bytes",
+                    RenderSettings.SIZE);
+        } else if (manifests.size() >= settings.objects()) {
+            throw RenderSettings.exceeded(
+                    origin + ": the source has more than " + settings.objects() + " objects", RenderSettings.OBJECTS);
+        }
+        manifests.add(manifest);
+        digest.update(Json.bytes(Json.sorted(object)));
+    }
+}

@@ -1,0 +1,65 @@
+package dev.plumb.repo.render;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.plumb.api.text.Digests;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * A render that is ready to run, with everything that its result depends on.
+ *
+ * @param type Directory, Helm or Kustomize
+ * @param choices what the user chose beyond the workspace, such as a tool's arguments
+ * @param surroundings what the user did not choose: programs and the cluster's capabilities. A change to them renders
+ *     again, but rotates no random field.
+ */
+public record Plan(
+        String type,
+        Workspace workspace,
+        List<String> choices,
+        List<String> surroundings,
+        Set<Trait> traits,
+        Work work) {
+    public enum Trait {
+        RUNS_TOOL,
+        /** Two runs may differ, so it runs twice to find where. */
+        MAY_BE_RANDOM,
+        /** Two runs differ only if they fall in different seconds. */
+        READS_CLOCK,
+        /** The tool itself downloads something that can move, so the result expires as a listing does. */
+        FETCHES
+    }
+
+    /** Produces the manifests. */
+    public interface Work {
+        void run(ToolRunner tools, ManifestCollector output) throws IOException;
+    }
+
+    /** Of the user's inputs. The same after a restart. */
+    public String inputDigest() {
+        return digestOf(List.of(type, workspace.digest(), digestOf(choices)));
+    }
+
+    /** Two plans with one key have one result, random fields aside. */
+    public String key(RenderSettings settings) {
+        String limits = settings.manifests() + " " + settings.objects() + " " + settings.fileBytes() + " "
+                + settings.chartBytes() + " " + settings.toolTimeout();
+        return digestOf(List.of(inputDigest(), digestOf(surroundings), limits));
+    }
+
+    static String digestOf(List<String> parts) {
+        MessageDigest digest = Digests.newSha256();
+        for (String part : parts) {
+            byte[] bytes = part.getBytes(UTF_8);
+            digest.update(
+                    ByteBuffer.allocate(Integer.BYTES).putInt(bytes.length).array());
+            digest.update(bytes);
+        }
+        return HexFormat.of().formatHex(digest.digest());
+    }
+}

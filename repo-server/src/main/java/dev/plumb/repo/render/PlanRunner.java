@@ -1,0 +1,47 @@
+package dev.plumb.repo.render;
+
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.problem.Reason;
+import dev.plumb.api.source.Rendered;
+import java.io.IOException;
+
+/** Carries out plans. Each call blocks its thread. */
+public final class PlanRunner {
+    private static final long MILLIS_IN_A_SECOND = 1000;
+
+    private final Scratch scratch;
+
+    public PlanRunner(Scratch scratch) {
+        this.scratch = scratch;
+    }
+
+    public Rendered.Content run(Plan plan, RenderSettings settings) {
+        Rendered.Content first = runOnce(plan, settings);
+        if (!plan.traits().contains(Plan.Trait.MAY_BE_RANDOM)) {
+            return first;
+        }
+        if (plan.traits().contains(Plan.Trait.READS_CLOCK)) {
+            awaitNextSecond();
+        }
+        return RandomFields.mark(first, runOnce(plan, settings), plan.inputDigest());
+    }
+
+    private Rendered.Content runOnce(Plan plan, RenderSettings settings) {
+        try (ToolRunner tools = new ToolRunner(scratch, plan.workspace(), settings)) {
+            ManifestCollector output = new ManifestCollector(settings);
+            plan.work().run(tools, output);
+            return output.finish(plan.type());
+        } catch (IOException e) {
+            throw scratch.fault(e);
+        }
+    }
+
+    private static void awaitNextSecond() {
+        try {
+            Thread.sleep(MILLIS_IN_A_SECOND - System.currentTimeMillis() % MILLIS_IN_A_SECOND);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new ProblemException(Reason.UNAVAILABLE, "the render was stopped", "", e);
+        }
+    }
+}

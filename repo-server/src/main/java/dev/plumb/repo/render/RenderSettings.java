@@ -1,0 +1,136 @@
+package dev.plumb.repo.render;
+
+import dev.plumb.api.config.Durations;
+import dev.plumb.api.config.Installation;
+import dev.plumb.api.config.Settings;
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.problem.Reason;
+import dev.plumb.api.yaml.Yaml;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The settings that bear on rendering.
+ *
+ * @param fileBytes of one file that Plumb itself parses
+ * @param directoryBytes of the YAML and JSON files of one directory source
+ * @param parallelism how many tools may run at once
+ * @param reuseFor how long a render may be reused; zero for as long as its inputs stand
+ * @param kustomizePaths further Kustomize programs, by version
+ */
+public record RenderSettings(
+        Yaml.Limits manifests,
+        long objects,
+        long fileBytes,
+        long directoryBytes,
+        long chartBytes,
+        long artifactBytes,
+        Duration toolTimeout,
+        int parallelism,
+        Duration reuseFor,
+        boolean allowsStraySymlinks,
+        Set<Tool> enabled,
+        List<String> valueFileSchemes,
+        List<String> kustomizeOptions,
+        Map<String, String> kustomizePaths) {
+    public static final String SIZE = "plumb.manifests.max.size";
+    public static final String OBJECTS = "plumb.manifests.max.objects";
+    public static final String FILE_SIZE = "plumb.manifests.max.file.size";
+    public static final String DIRECTORY_SIZE = "reposerver.max.combined.directory.manifests.size";
+    public static final String CHART_SIZE = "reposerver.helm.manifest.max.extracted.size";
+    public static final String ARTIFACT_SIZE = "reposerver.oci.manifest.max.extracted.size";
+    public static final String TIMEOUT = "plumb.render.timeout";
+
+    private static final String DEPTH = "plumb.manifests.max.depth";
+    private static final String KUSTOMIZE_PATH = "kustomize.path.";
+    private static final int DEEPEST = 400;
+    private static final long GIGABYTE = 1_000_000_000;
+    private static final Pattern QUANTITY = Pattern.compile("(\\d{1,15}(?:\\.\\d{1,9})?)(?:([kKMGT])(i?))?B?");
+
+    public static RenderSettings of(Installation installation) {
+        return installation.derive(RenderSettings.class, RenderSettings::read);
+    }
+
+    /** The error for going over the limit that a key of {@code argocd-cmd-params-cm} sets. */
+    public static ProblemException exceeded(String what, String key) {
+        return new ProblemException(
+                Reason.LIMIT_EXCEEDED, what, "Stay within the limit, or raise " + key + " in argocd-cmd-params-cm.");
+    }
+
+    // On a small heap the defaults shrink, so that a limit is met before memory runs out for everybody.
+    private static RenderSettings read(Installation installation) {
+        Settings parameters = installation.parameters();
+        Settings settings = installation.settings();
+        long heap = Runtime.getRuntime().maxMemory();
+        Yaml.Limits standard = Yaml.Limits.DEFAULT;
+        long size = bytes(parameters, SIZE, Math.min(standard.bytes(), heap / 4));
+        long depth = count(parameters, DEPTH, standard.depth());
+        if (depth > DEEPEST) {
+            throw parameters.invalid(DEPTH, "is not between 1 and " + DEEPEST);
+        }
+        long values = count(parameters, "plumb.manifests.max.values", Math.min(standard.values(), heap / 400));
+        int cores = Runtime.getRuntime().availableProcessors();
+        long parallelism = parameters.number("reposerver.parallelism.limit", 0);
+        return new RenderSettings(
+                new Yaml.Limits(size, values, (int) depth),
+                count(parameters, OBJECTS, 20_000),
+                Math.min(GIGABYTE, bytes(parameters, FILE_SIZE, Math.min(50_000_000, heap / 8))),
+                bytes(parameters, DIRECTORY_SIZE, Math.max(size, standard.bytes())),
+                bytes(parameters, CHART_SIZE, GIGABYTE),
+                bytes(parameters, ARTIFACT_SIZE, GIGABYTE),
+                parameters.duration(TIMEOUT, timeoutOfEnvironment()),
+                parallelism > 0 ? (int) Math.min(parallelism, 1000) : Math.max(4, cores),
+                parameters.duration("reposerver.repo.cache.expiration", Duration.ZERO),
+                parameters.flag("reposerver.allow.oob.symlinks", false),
+                Arrays.stream(Tool.values())
+                        .filter(tool -> settings.flag(tool.program() + ".enable", true))
+                        .collect(Collectors.toUnmodifiableSet()),
+                settings.values().containsKey("helm.valuesFileSchemes")
+                        ? settings.list("helm.valuesFileSchemes")
+                        : List.of("https", "http"),
+                Stream.of(settings.text("kustomize.buildOptions").split("\\s+"))
+                        .filter(option -> !option.isEmpty())
+                        .toList(),
+                settings.values().keySet().stream()
+                        .filter(key -> key.startsWith(KUSTOMIZE_PATH))
+                        .collect(Collectors.toUnmodifiableMap(
+                                key -> key.substring(KUSTOMIZE_PATH.length()), settings::text)));
+    }
+
+    private static Duration timeoutOfEnvironment() {
+        return Optional.ofNullable(System.getenv("ARGOCD_EXEC_TIMEOUT"))
+                .flatMap(Durations::parseOrSeconds)
+                .orElse(Duration.ofSeconds(90));
+    }
+
+    private static long count(Settings settings, String key, long fallback) {
+        return orUnlimited(settings.number(key, fallback));
+    }
+
+    private static long bytes(Settings settings, String key, long fallback) {
+        if (settings.text(key).isEmpty()) {
+            return fallback;
+        }
+        Matcher quantity = QUANTITY.matcher(settings.text(key));
+        if (!quantity.matches()) {
+            throw settings.invalid(key, "is not a size such as 10M or 1Gi");
+        }
+        int power =
+                quantity.group(2) == null ? 0 : "KMGT".indexOf(quantity.group(2).toUpperCase(Locale.ROOT)) + 1;
+        double unit = Math.pow("i".equals(quantity.group(3)) ? 1024 : 1000, power);
+        return orUnlimited(Math.round(Double.parseDouble(quantity.group(1)) * unit));
+    }
+
+    private static long orUnlimited(long limit) {
+        return limit <= 0 ? Long.MAX_VALUE : limit;
+    }
+}

@@ -1,0 +1,14 @@
+package dev.plumb.repo.render;
+
+import java.util.Locale;
+
+/** The programs that render. */
+public enum Tool {
+    HELM,
+    KUSTOMIZE,
+    JSONNET;
+
+    public String program() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,33 @@
+package dev.plumb.repo.render;
+
+import dev.plumb.api.secret.Redactor;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Turns what a tool wrote to standard error into one line that is fit for a condition. */
+final class ToolMessages {
+    private static final Pattern NOISE =
+            Pattern.compile("^(# Warning: .*deprecated|Use --debug flag|walk\\.go:\\d+: found symbolic link)");
+    private static final Pattern OWN_MOUNT = Pattern.compile("(?<![\\w./-])" + RenderContext.OWN_MOUNT + "/");
+
+    /** Kustomize quotes whole objects and patches, as JSON, as Go maps or as YAML. A Secret's values follow these. */
+    private static final Pattern SECRET_VALUES =
+            Pattern.compile("\\b(stringData|data)(\\\\*\")?: ?(\\{|map\\[|\\\\*n|\n).*", Pattern.DOTALL);
+
+    private ToolMessages() {}
+
+    static String tidy(String errors) {
+        String text = errors.lines().filter(line -> !NOISE.matcher(line).find()).collect(Collectors.joining("\n"));
+        if (text.contains("Secret")) {
+            text = SECRET_VALUES.matcher(text).replaceFirst("$1 (the rest is hidden, since it may quote a Secret)");
+        }
+        text = OWN_MOUNT
+                .matcher(text)
+                .replaceAll("")
+                .replaceAll("\\s+", " ")
+                .strip()
+                .replaceFirst("^Error: ", "");
+        return Redactor.scrubText(text, List.of());
+    }
+}

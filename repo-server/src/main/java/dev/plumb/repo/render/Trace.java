@@ -1,0 +1,66 @@
+package dev.plumb.repo.render;
+
+import dev.plumb.api.model.ObjectName;
+import dev.plumb.api.model.Source;
+import dev.plumb.api.source.Capabilities;
+import dev.plumb.api.source.RenderRequest;
+import dev.plumb.repo.tree.SourceTree;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a planner saw when it made a plan. Planners are functions of what they see, so while a trace holds, its key is
+ * known without planning.
+ *
+ * @param sightings by ref, and under "" for the source's own tree
+ * @param revision the one that a build variable gave away, or ""
+ * @param capabilities null where they were not asked for
+ * @param local false where the plan drew on another host, whose answers must be asked for each time
+ */
+public record Trace(
+        String key,
+        Recipe recipe,
+        Map<String, List<TreeView.Sighting>> sightings,
+        String revision,
+        @Nullable Capabilities capabilities,
+        boolean local) {
+    /** What a planner may read of a job without its being noted. */
+    record Recipe(
+            ObjectName application,
+            String controlNamespace,
+            String project,
+            String destinationNamespace,
+            Source source,
+            Set<String> refs,
+            RenderSettings settings) {
+        static Recipe of(SourceJob job) {
+            RenderRequest request = job.request();
+            return new Recipe(
+                    request.application(),
+                    request.installation().namespace(),
+                    request.project(),
+                    request.destinationNamespace(),
+                    job.source(),
+                    Set.copyOf(job.refs().keySet()),
+                    job.settings());
+        }
+    }
+
+    /** Whether a planner would see the same in this job, capabilities aside. */
+    public boolean holdsFor(SourceJob job) {
+        if (!local || !(revision.isEmpty() || revision.equals(job.revision())) || !recipe.equals(Recipe.of(job))) {
+            return false;
+        }
+        for (var seen : sightings.entrySet()) {
+            SourceTree tree = job.refs().getOrDefault(seen.getKey(), job.tree());
+            for (TreeView.Sighting sighting : seen.getValue()) {
+                if (!sighting.holdsIn(tree)) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+}

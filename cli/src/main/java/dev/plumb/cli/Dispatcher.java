@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.plumb.api.problem.Problem;
 import dev.plumb.api.problem.ProblemException;
 import dev.plumb.api.problem.Reason;
+import dev.plumb.cli.log.Logs;
 import dev.plumb.cli.terminal.Exit;
 import dev.plumb.cli.terminal.Terminal;
 import java.util.ArrayList;
@@ -31,12 +32,8 @@ final class Dispatcher {
 
     /** Only the server logs unasked: any other command says what matters in its own output. */
     static void quietenLogs(List<String> arguments) {
-        String level = "org.slf4j.simpleLogger.defaultLogLevel";
-        if (arguments.contains("--verbose")) {
-            System.setProperty("org.slf4j.simpleLogger.log.dev.plumb", "debug");
-        } else if (System.getProperty(level) == null && commandFirst(arguments).indexOf("serve") != 0) {
-            System.setProperty(level, "off");
-        }
+        boolean serves = commandFirst(arguments).indexOf("serve") == 0;
+        Logs.setLevel(arguments.contains("--verbose") ? Logs.Level.DEBUG : serves ? Logs.Level.INFO : Logs.Level.OFF);
     }
 
     int run(List<String> arguments) {

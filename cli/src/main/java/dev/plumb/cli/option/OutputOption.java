@@ -15,6 +15,7 @@ public final class OutputOption {
         TABLE,
         WIDE,
         NAME,
+        TREE,
         JSON,
         YAML
     }

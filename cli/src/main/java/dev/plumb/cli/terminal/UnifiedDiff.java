@@ -2,7 +2,6 @@ package dev.plumb.cli.terminal;
 
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
-import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
 import dev.plumb.cli.terminal.Style.Colour;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +26,7 @@ public final class UnifiedDiff {
             old.forEach(line -> lines.add("-" + line));
             next.forEach(line -> lines.add("+" + line));
         } else {
-            var patch = DiffUtils.diff(old, next, new MyersDiffWithLinearSpace<>());
+            var patch = DiffUtils.diff(old, next);
             UnifiedDiffUtils.generateUnifiedDiff(beforeName, afterName, old, patch, CONTEXT_LINES).stream()
                     .skip(2)
                     .forEach(lines::add);

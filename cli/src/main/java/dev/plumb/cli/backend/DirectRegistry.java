@@ -1,0 +1,179 @@
+package dev.plumb.cli.backend;
+
+import dev.plumb.api.cluster.ApiType;
+import dev.plumb.api.cluster.Cluster;
+import dev.plumb.api.cluster.Clusters;
+import dev.plumb.api.cluster.DeleteOptions;
+import dev.plumb.api.cluster.Selection;
+import dev.plumb.api.config.Installation;
+import dev.plumb.api.json.Json;
+import dev.plumb.api.model.AppProject;
+import dev.plumb.api.model.Names;
+import dev.plumb.api.model.ObjectMeta;
+import dev.plumb.api.model.ObjectName;
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.problem.Reason;
+import dev.plumb.api.project.DefaultProject;
+import dev.plumb.api.project.ProjectValidation;
+import dev.plumb.api.repository.RepoUrls;
+import dev.plumb.api.repository.Repositories;
+import dev.plumb.api.repository.Repository;
+import dev.plumb.api.source.Freshness;
+import dev.plumb.api.source.RepoQuery;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Projects, repositories and clusters as objects of the control namespace. */
+record DirectRegistry(DirectBackend home) implements Registry {
+    @Override
+    public List<ObjectNode> projects() {
+        return home.list(ApiType.APP_PROJECT, Selection.in(home.namespace()));
+    }
+
+    @Override
+    public ObjectNode project(String name) {
+        return home.require(ApiType.APP_PROJECT, new ObjectName(home.namespace(), name));
+    }
+
+    @Override
+    public Saving.Result createProject(ObjectNode project, Saving saving) {
+        ObjectNode object = project.deepCopy();
+        Json.objectAt(object, "metadata").put("namespace", home.namespace());
+        ProjectValidation.require(AppProject.of(object));
+        return home.save(ApiType.APP_PROJECT, object, saving);
+    }
+
+    @Override
+    public void deleteProject(String name) {
+        if (name.equals(DefaultProject.NAME)) {
+            throw new ProblemException(
+                    Reason.INVALID_INPUT, "project default cannot be deleted", "Narrow its rules instead.");
+        }
+        ObjectMeta stored = ObjectMeta.of(project(name));
+        List<String> users = home.applications().list("", "").stream()
+                .filter(app -> Json.text(app, "spec", "project").equals(name))
+                .map(app -> ObjectName.of(app).name())
+                .toList();
+        if (!users.isEmpty()) {
+            throw new ProblemException(
+                    Reason.FAILED_PRECONDITION,
+                    "project " + name + " is used by " + users.size() + " application(s), such as " + users.get(0),
+                    "Delete or move them first.");
+        }
+        home.kube().delete(ApiType.APP_PROJECT, stored.objectName(), DeleteOptions.ofUid(stored.uid()));
+    }
+
+    @Override
+    public List<ObjectNode> repositories() {
+        return Repositories.of(secretsOf(Repositories.Kind.REPOSITORY.label())).all().stream()
+                .map(RestShapes::withoutCredentials)
+                .toList();
+    }
+
+    @Override
+    public void addRepository(Repository repository, Saving saving) {
+        String secretName = registered(repository.url()).stream()
+                .filter(other -> other.project().equals(repository.project()))
+                .map(Repository::secretName)
+                .findFirst()
+                .orElse("");
+        ObjectNode secret = Repositories.toSecret(
+                new Repository(secretName, repository.values()), Repositories.Kind.REPOSITORY, home.namespace());
+        if (saving.validate()) {
+            var query = new RepoQuery(
+                    repository.url(), "", repository.project(), with(secret), Freshness.since(Instant.now()));
+            ProblemException.await(home.repoServer().refs(query));
+        }
+        home.save(ApiType.SECRET, secret, saving);
+    }
+
+    /** As much of the installation as it takes to reach a repository, with its Secret as it would be stored. */
+    private Installation with(ObjectNode secret) {
+        Installation stored = home.installation();
+        Map<String, Installation.Data> configMaps = new HashMap<>();
+        for (String name :
+                List.of("argocd-cm", "argocd-cmd-params-cm", "argocd-ssh-known-hosts-cm", "argocd-tls-certs-cm")) {
+            stored.configMap(name).ifPresent(data -> configMaps.put(name, data));
+        }
+        Map<String, Installation.Data> secrets = new HashMap<>();
+        stored.secretsOfType(Repositories.Kind.TEMPLATE.label())
+                .forEach(data -> secrets.put(data.metadata().name(), data));
+        secrets.put(ObjectName.of(secret).name(), Installation.Data.of(secret));
+        Map<String, AppProject> projects = new HashMap<>();
+        stored.projects().forEach(project -> projects.put(project.name(), project));
+        return new Installation(stored.namespace(), configMaps, secrets, projects);
+    }
+
+    @Override
+    public void removeRepository(String url, String project) {
+        List<Repository> all = registered(url);
+        List<Repository> meant = all.stream()
+                .filter(repository -> repository.project().equals(project) || (project.isEmpty() && all.size() == 1))
+                .toList();
+        if (meant.isEmpty()) {
+            throw new ProblemException(
+                    Reason.NOT_FOUND,
+                    "repository " + RepoUrls.display(url)
+                            + (all.isEmpty() ? " is not registered" : " is registered for other projects"),
+                    all.isEmpty() ? "See: plumb repo list" : "Name one with --project.");
+        }
+        meant.forEach(repository -> deleteSecret(repository.secretName()));
+    }
+
+    private List<Repository> registered(String url) {
+        return Repositories.of(secretsOf(Repositories.Kind.REPOSITORY.label())).all().stream()
+                .filter(repository -> RepoUrls.normalize(repository.url()).equals(RepoUrls.normalize(url)))
+                .toList();
+    }
+
+    @Override
+    public List<ObjectNode> clusters() {
+        return registeredClusters().all().stream()
+                .map(RestShapes::withoutCredentials)
+                .toList();
+    }
+
+    @Override
+    public void addCluster(Cluster cluster, Saving saving) {
+        ObjectNode secret = cluster.toSecret(home.namespace());
+        registeredClusters()
+                .byServer(cluster.server())
+                .filter(known -> !known.secretName().isEmpty())
+                .ifPresent(known -> Json.objectAt(secret, "metadata").put("name", known.secretName()));
+        home.save(ApiType.SECRET, secret, saving);
+    }
+
+    @Override
+    public void removeCluster(String server) {
+        deleteSecret(registeredClusters()
+                .byServer(server)
+                .map(Cluster::secretName)
+                .filter(name -> !name.isEmpty())
+                .orElseThrow(() -> new ProblemException(
+                        Reason.FAILED_PRECONDITION,
+                        "cluster " + server + " is built in, and has no Secret to remove",
+                        "To stop deploying to it, set cluster.inClusterEnabled to \"false\" in argocd-cm.")));
+    }
+
+    private Clusters registeredClusters() {
+        return Clusters.of(secretsOf("cluster"));
+    }
+
+    // The whole installation goes without Secrets for a user who may not list them. Here that must be an error.
+    private Installation secretsOf(String type) {
+        Selection labelled = Selection.in(home.namespace()).labelled(Names.SECRET_TYPE + "=" + type);
+        List<ObjectNode> objects = new ArrayList<>(home.kube().list(ApiType.SECRET, labelled));
+        home.kube()
+                .get(ApiType.CONFIG_MAP, new ObjectName(home.namespace(), "argocd-cm"))
+                .ifPresent(objects::add);
+        return Installation.of(home.namespace(), objects);
+    }
+
+    private void deleteSecret(String name) {
+        home.kube().delete(ApiType.SECRET, new ObjectName(home.namespace(), name), DeleteOptions.ofUid(""));
+    }
+}

@@ -3,6 +3,7 @@ package dev.plumb.repo.git;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -49,6 +50,8 @@ final class PackFolder extends DfsObjDatabase {
             String name = file.getFileName().toString();
             if (name.endsWith(INDEX)) {
                 packs.add(stored(name.substring(0, name.length() - INDEX.length())));
+            } else if (isAbandoned(file, name)) {
+                Folders.delete(file);
             }
         }
     }
@@ -145,6 +148,14 @@ final class PackFolder extends DfsObjDatabase {
     @Override
     protected DfsOutputStream writeFile(DfsPackDescription pack, PackExt kind) throws IOException {
         return new PackFiles.Output(kind == PackExt.INDEX ? unfinishedIndex(pack) : file(pack, kind), checkSize);
+    }
+
+    /** Whether an interrupted fetch left it. A recent one may be another process's fetch, still under way. */
+    private boolean isAbandoned(Path file, String name) {
+        return name.startsWith("pack-")
+                && !Files.exists(folder.resolve(name.replaceFirst("\\..*", INDEX)))
+                && System.currentTimeMillis() - file.toFile().lastModified()
+                        > Duration.ofHours(1).toMillis();
     }
 
     private DfsPackDescription describe(String name) {

@@ -43,7 +43,8 @@ final class RemoteOrigin implements Origin {
             return converse(current, access, wanted);
         } catch (ProblemException e) {
             // History that force pushes left behind counts towards the limit, and a new clone has none.
-            if (wasEmpty || !(current.objects().isDamaged() || e.reason() == Reason.LIMIT_EXCEEDED)) {
+            boolean outgrown = e.reason() == Reason.LIMIT_EXCEEDED && !wasEmpty;
+            if (!outgrown && !current.objects().isDamaged()) {
                 throw e;
             }
             current.objects().discard();

@@ -1,0 +1,102 @@
+package dev.plumb.repo.remote;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.plumb.api.json.Binder;
+import dev.plumb.api.json.Json;
+import dev.plumb.api.model.ObjectName;
+import dev.plumb.api.model.Source;
+import dev.plumb.api.source.Capabilities;
+import dev.plumb.api.source.Manifest;
+import dev.plumb.api.source.Rendered;
+import dev.plumb.api.text.Digests;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What crosses a link. */
+final class Wire {
+    /** Agreed on in the TLS handshake. It must change whenever these records change in meaning. */
+    static final String PROTOCOL = "plumb-repo/1";
+
+    enum Method {
+        DEFINE_SCOPE,
+        RENDER,
+        FILES,
+        COMMIT,
+        REFS,
+        /** The one call from the server: for the destination of a render that is under way. */
+        CAPABILITIES
+    }
+
+    /** Gives a scope a slot of this link, in place of the one that was there. */
+    record Definition(int slot, Scope scope) {}
+
+    /**
+     * A time, sent as its age because the two clocks may differ.
+     *
+     * @param name the same for the same time, so that all who send it get one reading and can share a listing
+     */
+    record Moment(String name, long ageMicros) {
+        static Moment of(Instant time) {
+            return new Moment(time.toString(), Math.max(0, ChronoUnit.MICROS.between(time, Instant.now())));
+        }
+    }
+
+    record Context(int scopeSlot, String project, Moment listedSince, Moment renderedSince) {}
+
+    /** @param wanted for {@link Method#FILES}, the paths whose content to send in place of the list of all paths */
+    record Query(Context context, String repoURL, String revision, List<String> wanted) {}
+
+    /** @param held the ids of the contents that the client has, which need not be sent */
+    record Render(
+            Context context,
+            long number,
+            ObjectName application,
+            String destinationNamespace,
+            List<Source> sources,
+            List<String> revisions,
+            List<String> held) {}
+
+    record Parts(List<Part> parts) {}
+
+    record Part(
+            String revision,
+            String unverified,
+            String contentId,
+            @Nullable Content content) {}
+
+    record Content(String type, List<Item> manifests, String digest, List<String> warnings) {
+        static Content of(Rendered.Content content) {
+            List<Item> items = content.manifests().stream()
+                    .map(manifest ->
+                            new Item(new String(manifest.json(), UTF_8), manifest.origin(), manifest.randomFields()))
+                    .toList();
+            return new Content(content.type(), items, content.digest(), content.warnings());
+        }
+
+        Rendered.Content decode() {
+            List<Manifest> decoded = manifests.stream()
+                    .map(item -> new Manifest(Json.parse(item.json()), item.origin(), item.randomFields()))
+                    .toList();
+            return new Rendered.Content(type, decoded, digest, warnings);
+        }
+    }
+
+    record Item(String json, String origin, List<String> randomFields) {}
+
+    /** @param contents in base 64 */
+    record FileSet(String commit, List<String> paths, Map<String, String> contents, String unverified) {}
+
+    record CapabilityQuestion(long render, List<String> held) {}
+
+    record CapabilityAnswer(String id, @Nullable Capabilities capabilities) {}
+
+    private Wire() {}
+
+    static String idOf(Record value) {
+        return Digests.sha256(Json.bytes(Binder.write(value)));
+    }
+}

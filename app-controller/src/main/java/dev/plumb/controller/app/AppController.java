@@ -25,6 +25,7 @@ import dev.plumb.controller.live.Tracking;
 import dev.plumb.controller.plan.DependsOn;
 import dev.plumb.controller.queue.Outcome;
 import dev.plumb.controller.queue.WorkQueue;
+import dev.plumb.controller.share.Share;
 import dev.plumb.controller.status.Announcer;
 import dev.plumb.controller.status.StatusWriter;
 import java.time.Duration;
@@ -68,7 +69,8 @@ public final class AppController implements AutoCloseable {
     private final Map<String, WorkQueue<ObjectName>> queues = new ConcurrentHashMap<>();
     private final List<Subscription> subscriptions = new ArrayList<>();
     private final AtomicReference<List<Object>> configuration = new AtomicReference<>(List.of());
-    private volatile boolean started;
+
+    private volatile Share share = Share.NOTHING;
 
     private AppController(Home home, KubeClient kube, ManifestSource source) {
         this.home = home;
@@ -86,18 +88,44 @@ public final class AppController implements AutoCloseable {
                 housekeeping::nextRevisionWrite);
     }
 
-    /** @param kube the client behind the home */
+    /**
+     * Works on nothing until it is given a share.
+     *
+     * @param kube a client for the home cluster
+     */
     public static AppController start(Home home, KubeClient kube, ManifestSource source) {
         AppController controller = new AppController(home, kube, source);
-        Instant now = Instant.now();
-        controller.subscriptions.add(
-                home.applications().subscribe((before, after) -> controller.applicationChanged(before, after, now)));
-        controller.started = true;
+        controller.subscriptions.add(home.applications().subscribe(controller::applicationChanged));
         controller.subscriptions.add(home.onChange(controller::installationChanged));
         controller.subscriptions.add(new ProjectKeeper(home));
         controller.subscriptions.add(ClusterGauges.report(controller.destinations));
         controller.housekeeping.schedule();
         return controller;
+    }
+
+    /** Works on this share from now on. Returns once no pass is running on an Application outside it. */
+    public void serve(Share next) {
+        Share old = share;
+        share = next;
+        for (AppState state : List.copyOf(states.values())) {
+            String instance = instanceOf(state.key);
+
+            if (old.holds(instance) && !next.holds(instance)) {
+                state.passing.lock();
+                try {
+                    destinations.unfollow(state.server, instance);
+                    states.replace(state.key, state, state.blank());
+                } finally {
+                    state.passing.unlock();
+                }
+            }
+        }
+        if (!next.equals(Share.NOTHING)) {
+            destinations.serve(next);
+            // Pushes may have gone by unheard.
+            Freshness now = Freshness.since(Instant.now());
+            states.values().forEach(state -> refresh(state, old.holds(instanceOf(state.key)) ? Freshness.ANY : now));
+        }
     }
 
     /** Refreshes the Applications that follow what was pushed, first those whose folder it names. */
@@ -136,7 +164,7 @@ public final class AppController implements AutoCloseable {
         enqueue(state, priority);
     }
 
-    private void applicationChanged(@Nullable StoredObject before, @Nullable StoredObject after, Instant startedAt) {
+    private void applicationChanged(@Nullable StoredObject before, @Nullable StoredObject after) {
         ObjectName key = requireNonNull(after != null ? after : before).name();
         AppState state = states.get(key);
         if (state != null && (after == null || !after.metadata().uid().equals(state.uid))) {
@@ -154,8 +182,9 @@ public final class AppController implements AutoCloseable {
             }
         });
         if (after != null && state == null) {
-            WorkQueue.Priority priority = started ? WorkQueue.Priority.NORMAL : WorkQueue.Priority.BACKGROUND;
-            state = new AppState(after.metadata(), started ? Instant.now() : startedAt, priority);
+            WorkQueue.Priority priority =
+                    share.equals(Share.NOTHING) ? WorkQueue.Priority.BACKGROUND : WorkQueue.Priority.NORMAL;
+            state = new AppState(key, after.metadata().uid(), Instant.now(), priority);
             state.follow(Binder.read(after.tree().path("spec"), ApplicationSpec.class));
             states.put(key, state);
             enqueue(state, priority);
@@ -197,6 +226,9 @@ public final class AppController implements AutoCloseable {
     }
 
     private void enqueue(AppState state, WorkQueue.Priority priority) {
+        if (!share.holds(instanceOf(state.key))) {
+            return;
+        }
         queues.computeIfAbsent(
                         state.server,
                         server -> new WorkQueue<>(
@@ -234,7 +266,8 @@ public final class AppController implements AutoCloseable {
         try {
             return home.applications()
                     .find(key)
-                    .filter(stored -> stored.metadata().uid().equals(state.uid)
+                    .filter(stored -> share.holds(instanceOf(key))
+                            && stored.metadata().uid().equals(state.uid)
                             && !stored.metadata().annotation(SKIP_RECONCILE).equals("true"))
                     .map(stored -> pass(server, state, stored.as(Application.class)))
                     .orElse(Outcome.SETTLED);

@@ -4,7 +4,6 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.plumb.api.cluster.ApiType;
 import dev.plumb.api.model.ApplicationSpec;
 import dev.plumb.api.model.Names;
-import dev.plumb.api.model.ObjectMeta;
 import dev.plumb.api.model.ObjectName;
 import dev.plumb.api.model.Source;
 import dev.plumb.api.repository.RepoUrls;
@@ -87,11 +86,18 @@ final class AppState {
         }
     }
 
-    AppState(ObjectMeta metadata, Instant seen, WorkQueue.Priority priority) {
-        key = metadata.objectName();
-        uid = metadata.uid();
+    AppState(ObjectName key, String uid, Instant seen, WorkQueue.Priority priority) {
+        this.key = key;
+        this.uid = uid;
         freshness = Freshness.since(seen);
         this.priority = priority;
+    }
+
+    /** A state that remembers nothing but what the Application follows. */
+    AppState blank() {
+        AppState blank = new AppState(key, uid, Instant.now(), WorkQueue.Priority.BACKGROUND);
+        blank.followed = followed;
+        return blank;
     }
 
     /** Notes what a push must match. For the holder of the lock. */

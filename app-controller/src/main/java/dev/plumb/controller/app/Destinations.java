@@ -8,6 +8,7 @@ import dev.plumb.controller.live.ClusterCache;
 import dev.plumb.controller.live.ClusterLink;
 import dev.plumb.controller.live.ClusterLinks;
 import dev.plumb.controller.live.Tracking;
+import dev.plumb.controller.share.Share;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -19,11 +20,14 @@ import java.util.function.Consumer;
 /** The live cache of each cluster that some Application deploys to. */
 final class Destinations implements AutoCloseable {
     /** One cluster, as it is reached and tracked just now. */
-    record Watched(ClusterLink link, Tracking tracking, ClusterCache cache, Orphans orphans, Instant since) {}
+    record Watched(
+            ClusterLink link, Tracking tracking, Share share, ClusterCache cache, Orphans orphans, Instant since) {}
 
     private final ClusterLinks links;
     private final Consumer<String> wake;
     private final Map<String, Watched> watched = new ConcurrentHashMap<>();
+
+    private volatile Share share = Share.NOTHING;
 
     Destinations(KubeClient home, Consumer<String> wake) {
         links = new ClusterLinks(home);
@@ -34,7 +38,11 @@ final class Destinations implements AutoCloseable {
         ClusterLink link = links.to(cluster, installation);
         Tracking tracking = Tracking.of(installation);
         return watched.compute(cluster.server(), (server, old) -> {
-            if (old != null && old.link().equals(link) && old.tracking().equals(tracking)) {
+            Share present = share;
+            if (old != null
+                    && old.link().equals(link)
+                    && old.tracking().equals(tracking)
+                    && old.share().equals(present)) {
                 return old;
             } else if (old != null) {
                 old.cache().close();
@@ -42,10 +50,16 @@ final class Destinations implements AutoCloseable {
             return new Watched(
                     link,
                     tracking,
-                    new ClusterCache(link.kube(), cluster.namespaces(), tracking, wake),
+                    present,
+                    new ClusterCache(link.kube(), cluster.namespaces(), tracking, present::holds, wake),
                     new Orphans(),
                     Instant.now());
         });
+    }
+
+    /** Each cache holds the objects of one share only, so it is filled anew when it is next used. */
+    void serve(Share next) {
+        share = next;
     }
 
     Collection<Watched> all() {

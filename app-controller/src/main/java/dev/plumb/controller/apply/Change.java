@@ -56,13 +56,15 @@ public record Change(
         return new Change(type, recorded, applied, live, removed);
     }
 
-    /** What to send. Kept values are right only for the version that they were read from, so the write is then conditional. */
+    /** What to send. It is conditional on the version that was read, so a write that was held up cannot undo a newer one. */
     ObjectNode body() {
         ObjectNode body = applied.deepCopy();
         LastApplied.text(recorded).ifPresent(text -> Json.objectAt(body, "metadata", "annotations")
                 .put(Names.LAST_APPLIED, text));
-        if (live != null && !applied.equals(recorded)) {
-            Json.objectAt(body, "metadata").set("resourceVersion", Json.at(live, "metadata", "resourceVersion"));
+        if (live != null) {
+            Json.objectAt(body, "metadata")
+                    .put("resourceVersion", Json.text(live, "metadata", "resourceVersion"))
+                    .put("uid", Json.text(live, "metadata", "uid"));
         }
         return body;
     }

@@ -77,11 +77,11 @@ public record Writer(KubeApi kube, WriteOptions options) {
     /** Puts the desired object in the place of the live one, dropping whatever others have added. */
     public Written replace(Change change) {
         ObjectNode body = change.body();
-        if (change.live() == null) {
-            return new Written(kube.create(change.type(), body, options), "");
-        }
-        Json.objectAt(body, "metadata").set("resourceVersion", Json.at(change.live(), "metadata", "resourceVersion"));
-        return new Written(kube.replace(change.type(), body, options), "");
+        return new Written(
+                change.live() == null
+                        ? kube.create(change.type(), body, options)
+                        : kube.replace(change.type(), body, options),
+                "");
     }
 
     /** Fails where the schema that is served does not know every field of the object. */
@@ -119,7 +119,7 @@ public record Writer(KubeApi kube, WriteOptions options) {
             return stored;
         }
         ObjectNode claim = body.deepCopy();
-        Json.objectAt(claim, "metadata").remove("resourceVersion");
+        Json.objectAt(claim, "metadata").set("resourceVersion", Json.at(stored, "metadata", "resourceVersion"));
         try {
             return kube.apply(change.type(), claim, options);
         } catch (KubeException e) {

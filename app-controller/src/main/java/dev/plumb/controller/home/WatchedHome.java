@@ -155,6 +155,36 @@ public final class WatchedHome implements Home, AutoCloseable {
         listeners.forEach(listener -> listener.accept(next));
     }
 
+    /** The same watched state, for a loop whose writes go through another client. */
+    public Home writingThrough(KubeApi other) {
+        return new Home() {
+            @Override
+            public KubeApi kube() {
+                return other;
+            }
+
+            @Override
+            public Installation installation() {
+                return installation;
+            }
+
+            @Override
+            public Subscription onChange(Consumer<Installation> listener) {
+                return WatchedHome.this.onChange(listener);
+            }
+
+            @Override
+            public ObjectStore applications() {
+                return applications;
+            }
+
+            @Override
+            public ObjectStore applicationSets() {
+                return applicationSets;
+            }
+        };
+    }
+
     @Override
     public KubeApi kube() {
         return kube;

@@ -189,12 +189,10 @@ public final class DirectInspector implements Inspector, AutoCloseable {
 
     @Override
     public String probe(Cluster cluster) {
-        if (cluster.usesHomeCredentials()) {
-            return home.discovery().readVersion();
-        }
-        try (KubeClient client = ClusterLinks.connect(cluster)) {
-            client.read("/api");
-            return client.discovery().readVersion();
+        try (ClusterLink link = new ClusterLink(cluster, home, 0)) {
+            // The version alone is open to anyone, so it would not prove the credentials.
+            link.kube().read("/api");
+            return link.kube().discovery().readVersion();
         }
     }
 

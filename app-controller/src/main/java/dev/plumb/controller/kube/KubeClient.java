@@ -39,13 +39,25 @@ public final class KubeClient implements KubeApi, AutoCloseable {
 
     /** Makes no request yet. */
     public static KubeClient connect(Kubeconfig kubeconfig) {
-        Transport transport = new Transport(kubeconfig.server(), new Connection(kubeconfig), "");
+        Transport transport = new Transport(kubeconfig.server(), new Connection(kubeconfig), "", () -> {});
         return new KubeClient(transport, new Discovery(transport));
     }
 
     /** The same connection, acting as another user. Do not close it. */
     public KubeClient impersonating(String user) {
-        return new KubeClient(new Transport(transport.server(), transport.connection(), user), discovery);
+        return new KubeClient(
+                new Transport(transport.server(), transport.connection(), user, transport.fence()), discovery);
+    }
+
+    /** The same connection, running a check before every write, which throws to forbid it. */
+    public KubeClient fencedBy(Runnable fence) {
+        return new KubeClient(
+                new Transport(transport.server(), transport.connection(), transport.impersonated(), fence), discovery);
+    }
+
+    /** A client for another API server, behind the same fence. The caller closes it. */
+    public KubeClient connectBeside(Kubeconfig other) {
+        return connect(other).fencedBy(transport.fence());
     }
 
     public Discovery discovery() {

@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
@@ -26,6 +27,7 @@ public final class ClusterCache implements LiveView, AutoCloseable {
     private final KubeClient kube;
     private final List<String> namespaces;
     private final Tracking tracking;
+    private final Predicate<String> serves;
     private final Consumer<String> wake;
     private final Map<String, Interest> interests = new ConcurrentHashMap<>();
     private final Map<ResourceKey, Set<String>> desiring = new ConcurrentHashMap<>();
@@ -33,7 +35,13 @@ public final class ClusterCache implements LiveView, AutoCloseable {
     private final Map<ApiType, Map<String, KindCache>> kinds = new ConcurrentHashMap<>();
 
     /** @param namespaces the only ones that may be read, or none for the whole cluster */
-    public ClusterCache(KubeClient kube, List<String> namespaces, Tracking tracking, Consumer<String> wake) {
+    public ClusterCache(
+            KubeClient kube,
+            List<String> namespaces,
+            Tracking tracking,
+            Predicate<String> serves,
+            Consumer<String> wake) {
+        this.serves = serves;
         this.kube = kube;
         this.namespaces = namespaces;
         this.tracking = tracking;
@@ -192,6 +200,11 @@ public final class ClusterCache implements LiveView, AutoCloseable {
         @Override
         public Set<String> desiring(ResourceKey key) {
             return desiring.getOrDefault(key, Set.of());
+        }
+
+        @Override
+        public boolean serves(String instance) {
+            return serves.test(instance);
         }
 
         @Override

@@ -48,7 +48,7 @@ public final class ClusterLink implements AutoCloseable {
     /** @param parallelism how many requests may be under way besides one for each caller */
     public ClusterLink(Cluster cluster, KubeClient home, int parallelism) {
         this.cluster = cluster;
-        kube = cluster.usesHomeCredentials() ? home : ClusterLinks.connect(cluster);
+        kube = cluster.usesHomeCredentials() ? home : home.connectBeside(ClusterKubeconfig.of(cluster));
         helpers = new Semaphore(parallelism);
     }
 

@@ -21,11 +21,6 @@ public final class ClusterLinks implements AutoCloseable {
         this.home = home;
     }
 
-    /** A client for a cluster that need not be registered. The caller closes it. */
-    public static KubeClient connect(Cluster cluster) {
-        return KubeClient.connect(ClusterKubeconfig.of(cluster));
-    }
-
     /** May run the cluster's credential plugin, and then holds up only those who ask for the same cluster. */
     public ClusterLink to(Cluster cluster, Installation installation) {
         AtomicReference<@Nullable ClusterLink> slot =

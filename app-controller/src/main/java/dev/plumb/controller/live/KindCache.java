@@ -36,6 +36,9 @@ final class KindCache implements KubeApi.Observer, AutoCloseable {
         /** The instances that desire an object. */
         Set<String> desiring(ResourceKey key);
 
+        /** Whether an instance is this replica's to look after. The answer never changes. */
+        boolean serves(String instance);
+
         void wake(String instance);
 
         /** The type became readable or unreadable. */
@@ -181,7 +184,7 @@ final class KindCache implements KubeApi.Observer, AutoCloseable {
                             && before.resourceVersion().equals(Json.text(object, "metadata", "resourceVersion"))) {
                 return;
             }
-            if (instance.isEmpty() && !isDesired(name)) {
+            if ((instance.isEmpty() || !surroundings.serves(instance)) && !isDesired(name)) {
                 drop(name);
                 others.add(name.toString());
             } else {

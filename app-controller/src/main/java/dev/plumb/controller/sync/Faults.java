@@ -9,7 +9,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Tells the refusals that fail a task from those that only interrupt it. */
 final class Faults {
-    private static final int ATTEMPTS = 4;
+    private static final int ATTEMPTS = 8;
 
     private Faults() {}
 

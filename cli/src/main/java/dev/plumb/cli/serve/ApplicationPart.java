@@ -9,18 +9,21 @@ import dev.plumb.api.problem.ProblemException;
 import dev.plumb.api.problem.Reason;
 import dev.plumb.api.project.DefaultProject;
 import dev.plumb.controller.app.AppController;
+import dev.plumb.controller.share.Membership;
 import dev.plumb.controller.status.StatusWriter;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
-/** The Application loop. */
-final class ApplicationPart implements Part {
+/** The Application loop, on this replica's share of the Applications. */
+record ApplicationPart(Membership membership) implements Part {
     @Override
     public AutoCloseable start(Wiring wiring) {
         createDefaultProject(wiring.home());
         AppController controller = AppController.start(wiring.home(), wiring.kube(), wiring.source());
         Subscription pushes = wiring.pushes().subscribe(controller::pushed);
+        Subscription shares = membership.subscribe(controller::serve);
         return () -> {
+            shares.close();
             pushes.close();
             controller.close();
         };

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param kubeconfig null to find one as kubectl does, or use the Pod's service account
  * @param port of the API server; 0 picks a free one, as it does for the other ports
  * @param repoServer HOST:PORT of a repo-server in another process, or ""
+ * @param repoServerKey the file with the secret that it and its clients share; null for one in the user's settings
  * @param localRoots the only folders under which file:// and local repositories may be read
  * @param programs finds helm, kustomize and jsonnet by name
  */
@@ -29,6 +30,7 @@ public record ServeOptions(
         Path workDir,
         Set<Component> components,
         String repoServer,
+        @Nullable Path repoServerKey,
         List<Path> localRoots,
         Function<String, Optional<Path>> programs) {
 
@@ -47,6 +49,7 @@ public record ServeOptions(
                 workDir,
                 EnumSet.allOf(Component.class),
                 "",
+                null,
                 List.of(),
                 programs);
     }
@@ -64,6 +67,7 @@ public record ServeOptions(
                 workDir,
                 components,
                 repoServer,
+                repoServerKey,
                 folders,
                 programs);
     }

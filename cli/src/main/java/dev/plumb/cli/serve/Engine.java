@@ -1,0 +1,131 @@
+package dev.plumb.cli.serve;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.plumb.api.metrics.Metrics;
+import dev.plumb.api.source.ManifestSource;
+import dev.plumb.controller.home.WatchedHome;
+import dev.plumb.controller.inspect.DirectInspector;
+import dev.plumb.controller.kube.KubeClient;
+import dev.plumb.controller.kube.Kubeconfig;
+import dev.plumb.controller.share.Membership;
+import dev.plumb.controller.share.PushRelay;
+import dev.plumb.repo.RepoServer;
+import dev.plumb.server.ApiServer;
+import dev.plumb.server.Backend;
+import dev.plumb.server.probe.ProbeServer;
+import java.util.Deque;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The components of one process, started and wired together. */
+public final class Engine implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+
+    private final ServeOptions options;
+    // Closed last to first.
+    private final Deque<AutoCloseable> running = new java.util.concurrent.ConcurrentLinkedDeque<>();
+    private final PushHub pushes = new PushHub();
+    private volatile boolean ready;
+    private int port;
+    private int metricsPort;
+
+    private Engine(ServeOptions options) {
+        this.options = options;
+    }
+
+    /** Returns once everything is at work. After a failure nothing is left running. */
+    public static Engine start(ServeOptions options) {
+        Engine engine = new Engine(options);
+        try {
+            engine.wire();
+            return engine;
+        } catch (RuntimeException e) {
+            engine.close();
+            throw e;
+        }
+    }
+
+    private void wire() {
+        metricsPort = keep(ProbeServer.start(options.address(), options.metricsPort(), () -> ready, Metrics::scrape))
+                .port();
+        ManifestSource source = source();
+        if (options.runs(Component.APP_CONTROLLER) || options.runs(Component.API_SERVER)) {
+            joinCluster(source);
+        }
+        ready = true;
+    }
+
+    private ManifestSource source() {
+        if (!options.repoServer().isEmpty()) {
+            return keep(RepoServerLink.connect(options, options.repoServerKey()));
+        }
+        RepoServer own = keep(RepoServer.open(RepoServer.Options.of(options.workDir())
+                .withLocalRoots(options.localRoots())
+                .withPrograms(options.programs())));
+        if (options.runs(Component.REPO_SERVER) && !options.runs(Component.APP_CONTROLLER)) {
+            keep(RepoServerLink.serve(own, options, options.repoServerKey()));
+        }
+        return own;
+    }
+
+    private void joinCluster(ManifestSource source) {
+        KubeClient kube = keep(KubeClient.connect(Kubeconfig.load(options.kubeconfig(), options.context())));
+        WatchedHome home = keep(WatchedHome.start(kube, options.namespace()));
+        Wiring wiring = new Wiring(
+                options, home, kube, source, keep(new DirectInspector(kube, home::installation, source)), pushes);
+        PushRelay relay = keep(new PushRelay(kube, options.namespace()));
+        if (options.runs(Component.APP_CONTROLLER)) {
+            startLoops(wiring, home);
+            keep(relay.listen(pushes));
+        }
+        if (options.runs(Component.API_SERVER)) {
+            var transport = options.insecure() ? ApiServer.Transport.PLAIN_TEXT : ApiServer.Transport.TLS;
+            port = keep(ApiServer.start(
+                            new ApiServer.Options(options.address(), options.port(), transport),
+                            new Backend(home, source, wiring.inspector(), pushes.andThen(relay::publish))))
+                    .port();
+        }
+    }
+
+    // The loops write only while this replica's Lease holds.
+    private void startLoops(Wiring shared, WatchedHome home) {
+        Membership membership = keep(Membership.join(
+                shared.kube(),
+                options.namespace(),
+                keep(Identity.claim(options.workDir())).name()));
+        KubeClient fenced = shared.kube().fencedBy(membership::requireLease);
+        Wiring wiring =
+                new Wiring(options, home.writingThrough(fenced), fenced, shared.source(), shared.inspector(), pushes);
+        keep(new ApplicationPart(membership).start(wiring));
+        Map<String, Part> loops = Map.of();
+        loops.forEach((name, part) -> keep(SoleOwner.run(membership, name, () -> part.start(wiring))));
+    }
+
+    @CanIgnoreReturnValue
+    private <T extends AutoCloseable> T keep(T part) {
+        running.push(part);
+        return part;
+    }
+
+    /** The API server's port, or 0 where it does not run. */
+    public int port() {
+        return port;
+    }
+
+    public int metricsPort() {
+        return metricsPort;
+    }
+
+    @Override
+    public void close() {
+        ready = false;
+        for (AutoCloseable part = running.poll(); part != null; part = running.poll()) {
+            try {
+                part.close();
+            } catch (Exception e) {
+                LOG.warn("A component did not stop cleanly", e);
+            }
+        }
+    }
+}

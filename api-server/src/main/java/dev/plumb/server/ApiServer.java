@@ -2,9 +2,12 @@ package dev.plumb.server;
 
 import dev.plumb.api.cluster.Subscription;
 import dev.plumb.api.config.Home;
+import dev.plumb.server.auth.FirstStart;
 import dev.plumb.server.http.Gateway;
 import dev.plumb.server.http.KeyMaterial;
-import dev.plumb.server.http.Mount;
+import dev.plumb.server.rbac.Permissions;
+import dev.plumb.server.route.Backend;
+import java.time.Clock;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** The main port: webhooks, REST, gRPC, sign-in and the web UI. */
@@ -17,7 +20,10 @@ public final class ApiServer implements AutoCloseable {
     /** @param port 0 picks a free one */
     public record Options(String address, int port, Transport transport) {}
 
+    private final Mounts mounts;
     private final Gateway gateway;
+    private final FirstStart firstStart;
+    private final Subscription policies;
     private final Subscription certificates;
 
     private ApiServer(Options options, Backend backend) {
@@ -26,11 +32,12 @@ public final class ApiServer implements AutoCloseable {
         String root = ("/" + home.installation().parameters().text("server.rootpath"))
                 .replaceAll("/+", "/")
                 .replaceAll("/$", "");
-        Mount nothing = exchange -> exchange.sendText(404, "Not found\n");
+        Permissions permissions = new Permissions(home::installation);
+        mounts = new Mounts(backend, permissions, Clock.systemUTC());
         gateway = new Gateway(
-                new Gateway.Endpoint(options.address(), options.port(), root, tls),
-                home::installation,
-                exchange -> nothing);
+                new Gateway.Endpoint(options.address(), options.port(), root, tls), home::installation, mounts::choose);
+        policies = home.onChange(installation -> permissions.refresh());
+        firstStart = new FirstStart(home);
         certificates = tls == null ? () -> {} : followCertificate(home, tls, gateway);
     }
 
@@ -46,7 +53,10 @@ public final class ApiServer implements AutoCloseable {
     @Override
     public void close() {
         certificates.close();
+        policies.close();
+        firstStart.close();
         gateway.close();
+        mounts.close();
     }
 
     private static Subscription followCertificate(Home home, KeyMaterial first, Gateway gateway) {

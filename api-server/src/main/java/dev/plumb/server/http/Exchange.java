@@ -3,11 +3,15 @@ package dev.plumb.server.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.vertx.core.Context;
+import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.http.HttpVersion;
 import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -21,6 +25,7 @@ public final class Exchange {
     private final HttpServerRequest request;
     private final HttpServerResponse response;
     private final String root;
+    private final Context context = Vertx.currentContext();
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private byte[] body = new byte[0];
 
@@ -84,11 +89,17 @@ public final class Exchange {
         return headers;
     }
 
-    /** The cookie's value, or "". */
-    public String cookie(String name) {
+    /** Every cookie, as name=value. */
+    public List<String> cookies() {
         return request.headers().getAll("Cookie").stream()
                 .flatMap(line -> Arrays.stream(line.split(";")))
                 .map(String::strip)
+                .toList();
+    }
+
+    /** The cookie's value, or "". */
+    public String cookie(String name) {
+        return cookies().stream()
                 .filter(pair -> pair.startsWith(name + "="))
                 .map(pair -> pair.substring(name.length() + 1))
                 .findFirst()
@@ -156,6 +167,22 @@ public final class Exchange {
             response.write(Buffer.buffer(part)).onComplete(unused -> sent.complete(null));
         }
         return sent;
+    }
+
+    /** Writes parts of an open reply, asking for each only once the one before is sent, and then runs a task. */
+    public void writeAll(Iterator<byte[]> parts, Runnable last) {
+        try {
+            if (isOver() || !parts.hasNext()) {
+                last.run();
+            } else {
+                // By way of the event loop's queue, or a fast client would make this recursion as deep as the reply is
+                // long.
+                var unused = write(parts.next()).thenRun(() -> context.runOnContext(nothing -> writeAll(parts, last)));
+            }
+        } catch (RuntimeException e) {
+            abort();
+            throw e;
+        }
     }
 
     /** Ends an open reply. */

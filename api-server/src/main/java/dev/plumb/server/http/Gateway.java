@@ -44,7 +44,7 @@ public final class Gateway implements AutoCloseable {
 
     private final Vertx vertx;
     private final HttpServer server;
-    private final ExecutorService workers = Threads.pool("api", 32, 2000);
+    private final ExecutorService workers = Threads.pool("api", 256);
     private final AtomicLong bodyBytes = new AtomicLong();
 
     /** Returns once the port is open. The router runs on the event loop, so it must not block. */

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** The values of a query or a form, by name. */
 public record Parameters(Map<String, List<String>> values) {
@@ -33,6 +34,13 @@ public record Parameters(Map<String, List<String>> values) {
     /** Text made safe for a path segment, a query or a form. */
     public static String encode(String text) {
         return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    }
+
+    /** A query or form of these values. */
+    public static String encode(Map<String, String> values) {
+        return values.entrySet().stream()
+                .map(entry -> encode(entry.getKey()) + "=" + encode(entry.getValue()))
+                .collect(Collectors.joining("&"));
     }
 
     /** The first value, or "". */

@@ -1,6 +1,7 @@
 package dev.plumb.server.http;
 
 import dev.plumb.api.problem.Reason;
+import io.netty.handler.codec.http.HttpResponseStatus;
 
 /** How each kind of problem is numbered on the wire. */
 public final class Statuses {
@@ -18,6 +19,11 @@ public final class Statuses {
             case UNSUPPORTED -> 501;
             case UNAVAILABLE -> 503;
         };
+    }
+
+    /** The words that go with {@link #http}. */
+    public static String phrase(Reason reason) {
+        return HttpResponseStatus.valueOf(http(reason)).reasonPhrase();
     }
 
     public static int grpc(Reason reason) {

@@ -1,9 +1,9 @@
 package dev.plumb.server.http;
 
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -12,12 +12,9 @@ import java.util.concurrent.TimeUnit;
 public final class Threads {
     private Threads() {}
 
-    /** At most this many threads. Once {@code waiting} tasks are queued, further ones are rejected. */
-    public static ExecutorService pool(String name, int threads, int waiting) {
-        var pool = new ThreadPoolExecutor(
-                threads, threads, 30, TimeUnit.SECONDS, new LinkedBlockingQueue<>(waiting), named(name));
-        pool.allowCoreThreadTimeOut(true);
-        return pool;
+    /** As many threads as there are tasks at once. Beyond the most, a task is rejected. */
+    public static ExecutorService pool(String name, int most) {
+        return new ThreadPoolExecutor(0, most, 30, TimeUnit.SECONDS, new SynchronousQueue<>(), named(name));
     }
 
     public static ScheduledExecutorService timer(String name) {

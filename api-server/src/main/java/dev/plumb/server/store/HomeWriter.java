@@ -12,8 +12,11 @@ import dev.plumb.api.config.Home;
 import dev.plumb.api.config.Installation;
 import dev.plumb.api.json.Json;
 import dev.plumb.api.model.AppProject;
+import dev.plumb.api.model.Names;
 import dev.plumb.api.model.ObjectMeta;
 import dev.plumb.api.model.ObjectName;
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.problem.Reason;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Map;
@@ -92,6 +95,19 @@ public final class HomeWriter {
     @CanIgnoreReturnValue
     public ObjectNode replace(ApiType type, ObjectNode object) {
         return seen(type, home.kube().replace(type, object, OPTIONS));
+    }
+
+    /** Rewrites a stored Secret, without the annotation in which kubectl keeps its former values. */
+    public void rewriteSecret(String name, Consumer<ObjectNode> change) {
+        retrying(() -> {
+            ObjectNode secret = home.kube()
+                    .get(ApiType.SECRET, name(name))
+                    .orElseThrow(() -> new ProblemException(
+                            Reason.CONFLICT, "Secret " + name + " has just been deleted", "Try again."));
+            change.accept(secret);
+            Json.objectAt(secret, "metadata", "annotations").remove(Names.LAST_APPLIED);
+            return replace(ApiType.SECRET, secret);
+        });
     }
 
     public void delete(ApiType type, ObjectMeta object) {

@@ -2,7 +2,10 @@ package dev.plumb.cli.serve;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.plumb.api.metrics.Metrics;
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.problem.Reason;
 import dev.plumb.api.source.ManifestSource;
+import dev.plumb.cli.Version;
 import dev.plumb.controller.home.WatchedHome;
 import dev.plumb.controller.inspect.DirectInspector;
 import dev.plumb.controller.kube.KubeClient;
@@ -11,8 +14,8 @@ import dev.plumb.controller.share.Membership;
 import dev.plumb.controller.share.PushRelay;
 import dev.plumb.repo.RepoServer;
 import dev.plumb.server.ApiServer;
-import dev.plumb.server.Backend;
 import dev.plumb.server.probe.ProbeServer;
+import dev.plumb.server.route.Backend;
 import java.util.Deque;
 import java.util.Map;
 import org.slf4j.Logger;
@@ -83,7 +86,16 @@ public final class Engine implements AutoCloseable {
             var transport = options.insecure() ? ApiServer.Transport.PLAIN_TEXT : ApiServer.Transport.TLS;
             port = keep(ApiServer.start(
                             new ApiServer.Options(options.address(), options.port(), transport),
-                            new Backend(home, source, wiring.inspector(), pushes.andThen(relay::publish))))
+                            new Backend(
+                                    home,
+                                    source,
+                                    wiring.inspector(),
+                                    (set, installation, freshness) -> {
+                                        throw new ProblemException(
+                                                Reason.UNSUPPORTED, "ApplicationSets cannot be previewed", "");
+                                    },
+                                    pushes.andThen(relay::publish),
+                                    Version.number())))
                     .port();
         }
     }

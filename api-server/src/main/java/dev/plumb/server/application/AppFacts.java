@@ -1,0 +1,114 @@
+package dev.plumb.server.application;
+
+import dev.plumb.api.json.Binder;
+import dev.plumb.api.json.Json;
+import dev.plumb.api.model.AppProject;
+import dev.plumb.api.model.Application;
+import dev.plumb.api.model.Operation;
+import dev.plumb.api.model.Source;
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.project.ProjectRules;
+import dev.plumb.api.project.SyncWindows;
+import dev.plumb.api.source.Freshness;
+import dev.plumb.api.source.ManifestSource;
+import dev.plumb.api.source.RepoQuery;
+import dev.plumb.api.yaml.Yaml;
+import dev.plumb.server.call.Call;
+import java.time.Instant;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Smaller questions about one Application. Each takes name. */
+public final class AppFacts {
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{\\s*\\.(?:app|application)((?:\\.\\w+)+)\\s*}}");
+
+    private final AppGuard guard;
+    private final ManifestSource manifests;
+
+    public AppFacts(AppGuard guard, ManifestSource manifests) {
+        this.guard = guard;
+        this.manifests = manifests;
+    }
+
+    public ObjectNode syncWindows(Call call) {
+        Application app = guard.application(call, "get");
+        SyncWindows windows =
+                SyncWindows.of(ProjectRules.of(guard.installation(), app.spec().projectName()), app);
+        Instant now = Instant.now();
+        ObjectNode reply = Json.object()
+                .put(
+                        "canSync",
+                        windows.allows(
+                                now, new Operation.Initiator(call.caller().username(), false)));
+        windows.active(now)
+                .forEach(window -> reply.withArrayProperty("activeWindows").add(window(window)));
+        windows.matching()
+                .forEach(window -> reply.withArrayProperty("assignedWindows").add(window(window)));
+        return reply;
+    }
+
+    /** The author, date, message and tags of revision. Takes sourceIndex, and versionId for an entry of the history. */
+    public ObjectNode revisionMetadata(Call call) {
+        Application app = guard.application(call, "get");
+        List<Source> sources = app.status().history().stream()
+                .filter(entry -> !call.text("versionId").isEmpty() && entry.id() == call.number("versionId"))
+                .map(entry -> Source.inForce(entry.source(), entry.sources()))
+                .findFirst()
+                .orElse(app.spec().allSources());
+        long index = call.number("sourceIndex");
+        if (index < 0 || index >= sources.size()) {
+            throw Call.invalid("Application " + app.name() + " has no source at index " + index, "Count from 0.");
+        }
+        String url = sources.get((int) index).repoURL();
+        ProjectRules.of(guard.installation(), app.spec().projectName())
+                .checkSource(url)
+                .ifPresent(problem -> {
+                    throw new ProblemException(problem);
+                });
+        return Binder.write(ProblemException.await(manifests.commit(new RepoQuery(
+                url, call.required("revision"), app.spec().projectName(), guard.installation(), Freshness.ANY))));
+    }
+
+    /** The entries of {@code application.links} that have no condition and use only fields of the Application. */
+    public ObjectNode links(Call call) {
+        ObjectNode app = Shelf.masked(guard.stored(
+                Call.of(
+                        call.caller(),
+                        "name",
+                        call.text("name"),
+                        "appNamespace",
+                        call.text("namespace"),
+                        "project",
+                        call.text("project")),
+                "get"));
+        ObjectNode reply = Json.object();
+        for (JsonNode link : Yaml.read(
+                guard.installation().settings().values().getOrDefault("application.links", ""),
+                "ConfigMap argocd-cm: application.links")) {
+            String url = PLACEHOLDER
+                    .matcher(Json.text(link, "url"))
+                    .replaceAll(field -> Matcher.quoteReplacement(
+                            Json.text(app, field.group(1).substring(1).split("\\."))));
+            if (!link.has("if") && !url.contains("{{") && url.matches("(?i)https?://.*")) {
+                reply.withArrayProperty("items")
+                        .addObject()
+                        .put("title", Json.text(link, "title"))
+                        .put("url", url)
+                        .put("description", Json.text(link, "description"))
+                        .put("iconClass", Json.text(link, "icon.class"));
+            }
+        }
+        return reply;
+    }
+
+    private static ObjectNode window(AppProject.SyncWindow window) {
+        return Json.object()
+                .put("kind", window.kind())
+                .put("schedule", window.schedule())
+                .put("duration", window.duration())
+                .put("manualSync", window.manualSync());
+    }
+}

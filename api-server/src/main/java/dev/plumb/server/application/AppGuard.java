@@ -1,0 +1,87 @@
+package dev.plumb.server.application;
+
+import dev.plumb.api.cluster.ApiType;
+import dev.plumb.api.cluster.StoredObject;
+import dev.plumb.api.config.Home;
+import dev.plumb.api.config.Installation;
+import dev.plumb.api.model.Application;
+import dev.plumb.api.model.ObjectName;
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.problem.Reason;
+import dev.plumb.server.call.Call;
+import dev.plumb.server.rbac.Caller;
+import dev.plumb.server.rbac.Permission;
+import dev.plumb.server.rbac.Permissions;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The one way from a call to the Application that it names. What is forbidden and what is absent look alike. */
+public final class AppGuard {
+    private final Shelf shelf;
+    private final Home home;
+    private final Permissions permissions;
+
+    public AppGuard(Home home, Permissions permissions) {
+        this.shelf = new Shelf(ApiType.APPLICATION, home.applications(), home, permissions);
+        this.home = home;
+        this.permissions = permissions;
+    }
+
+    /** Whether a caller may do something, such as "sync", to an Application: for showing or hiding a button. */
+    public boolean allows(Caller caller, String action, Application app) {
+        return permissions.allows(caller, permission(action, app));
+    }
+
+    public boolean allowsLogs(Caller caller, Application app) {
+        return permissions.allows(
+                caller,
+                Permission.on(
+                        Permission.LOGS,
+                        "get",
+                        app.spec().projectName(),
+                        app.key(),
+                        home.installation().namespace()));
+    }
+
+    Shelf shelf() {
+        return shelf;
+    }
+
+    Installation installation() {
+        return home.installation();
+    }
+
+    Permission permission(String action, Application app) {
+        return shelf.permission(action, app.spec().projectName(), app.key());
+    }
+
+    void require(Caller caller, String action, Application app) {
+        permissions.require(caller, permission(action, app));
+    }
+
+    Application application(Call call, String action) {
+        return Application.of(stored(call, action));
+    }
+
+    /** Only a caller who names a project in which they could act is told that the Application is not there. */
+    ObjectNode stored(Call call, String action) {
+        ObjectName name = shelf.nameIn(call);
+        String project = call.text("project").isEmpty() ? call.text("projects") : call.text("project");
+        if (project.isEmpty()) {
+            ObjectNode stored = shelf.read(name).orElseThrow(permissions::denial);
+            shelf.require(call.caller(), action, stored);
+            return stored;
+        }
+        permissions.require(call.caller(), shelf.permission(action, project, name));
+        return shelf.read(name)
+                .filter(stored -> shelf.projectOf(stored).equals(project))
+                .orElseThrow(() -> new ProblemException(
+                        Reason.NOT_FOUND, "applications.argoproj.io \"" + name.name() + "\" not found", ""));
+    }
+
+    /** Throws once the caller may no longer see the Application. Costs no request, so a stream can ask often. */
+    Application current(Caller caller, ObjectName name) {
+        StoredObject stored = shelf.store().find(name).orElseThrow(permissions::denial);
+        permissions.require(caller, shelf.toSee(stored));
+        return stored.as(Application.class);
+    }
+}

@@ -1,0 +1,141 @@
+package dev.plumb.server.application;
+
+import dev.plumb.api.cluster.ApiType;
+import dev.plumb.api.cluster.KubeApi;
+import dev.plumb.api.json.Binder;
+import dev.plumb.api.json.Json;
+import dev.plumb.api.model.Application;
+import dev.plumb.api.model.Names;
+import dev.plumb.api.model.ObjectMeta;
+import dev.plumb.api.model.ObjectName;
+import dev.plumb.api.model.Operation;
+import dev.plumb.api.problem.Problem;
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.problem.Reason;
+import dev.plumb.api.project.ProjectRules;
+import dev.plumb.api.project.SyncWindows;
+import dev.plumb.api.request.AppRequests;
+import dev.plumb.api.request.AppWriter;
+import dev.plumb.api.request.RollbackRequest;
+import dev.plumb.api.request.SyncRequest;
+import dev.plumb.server.call.Audit;
+import dev.plumb.server.call.Call;
+import dev.plumb.server.rbac.Caller;
+import dev.plumb.server.rbac.Refusal;
+import dev.plumb.server.store.HomeWriter;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Function;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Starts and stops syncs, and approves deletions. Each call returns at once; the controller does the work. */
+public final class AppOperations {
+    private final AppGuard guard;
+    private final AppWriter writer;
+    private final Audit audit;
+
+    public AppOperations(AppGuard guard, KubeApi kube) {
+        this.guard = guard;
+        this.writer = new AppWriter(kube, HomeWriter.OPTIONS);
+        this.audit = new Audit(kube);
+    }
+
+    /** Takes name and the fields of {@link SyncRequest}. */
+    public ObjectNode sync(Call call) {
+        SyncRequest request = Binder.read(call.request(), SyncRequest.class);
+        List<String> revisions = request.revision().isEmpty() ? request.revisions() : List.of(request.revision());
+        String what = "initiated " + (request.resources().isEmpty() ? "" : "partial ")
+                + (request.dryRun() ? "dry run" : "sync")
+                + (revisions.isEmpty() ? "" : " to " + String.join(", ", revisions))
+                + (request.manifests().isEmpty() ? "" : " of local manifests");
+        return change(call, "sync", "OperationStarted", what, app -> {
+            if (overrides(app, request)) {
+                guard.require(call.caller(), "override", app);
+            }
+            requireOpenWindow(call.caller(), app);
+            refuseForbiddenReplace(
+                    AppRequests.operation(app, request, call.caller().username()));
+            return AppRequests.sync(app, request, call.caller().username());
+        });
+    }
+
+    /** Takes name, id, prune and dryRun. */
+    public ObjectNode rollback(Call call) {
+        var request = new RollbackRequest(call.number("id"), call.flag("prune", false), call.flag("dryRun", false));
+        return change(call, "sync", "OperationStarted", "initiated rollback to " + request.id(), app -> {
+            requireOpenWindow(call.caller(), app);
+            return AppRequests.rollback(app, request, call.caller().username());
+        });
+    }
+
+    public ObjectNode terminate(Call call) {
+        var unused =
+                change(call, "sync", "ResourceUpdated", "terminated the running operation", AppRequests::terminate);
+        return Json.object();
+    }
+
+    /** With digest set, approves only if the deletions that wait are still the ones that have that digest. */
+    public ObjectNode confirmDeletion(Call call) {
+        return change(
+                call,
+                "update",
+                "ResourceUpdated",
+                "confirmed the waiting deletions",
+                app -> approval(call, app.metadata()));
+    }
+
+    static ObjectNode approval(Call call, ObjectMeta metadata) {
+        if (!call.text("digest").isEmpty() && !call.text("digest").equals(metadata.annotation(Names.PAUSED_DELETION))) {
+            throw new ProblemException(
+                    Reason.CONFLICT,
+                    metadata.name() + ": other deletions are waiting now",
+                    "Look at them before you confirm.");
+        }
+        return AppRequests.confirmDeletion(metadata, Instant.now());
+    }
+
+    private ObjectNode change(
+            Call call, String action, String reason, String what, Function<Application, ObjectNode> decision) {
+        ObjectNode written = writer.change(ObjectName.of(guard.stored(call, action)), app -> {
+            guard.require(call.caller(), action, app);
+            return decision.apply(app);
+        });
+        audit.record(call.caller(), reason, what, ApiType.APPLICATION, ObjectMeta.of(written));
+        return guard.shelf().written(written);
+    }
+
+    private boolean overrides(Application app, SyncRequest request) {
+        List<String> asked =
+                AppRequests.revisions(app, request.revision(), request.revisions(), request.sourcePositions());
+        List<String> targets = app.spec().allSources().stream()
+                .map(source -> source.targetRevision().isEmpty() ? "HEAD" : source.targetRevision())
+                .toList();
+        return !request.manifests().isEmpty()
+                || (!asked.isEmpty()
+                        && !asked.equals(targets)
+                        && guard.installation()
+                                .settings()
+                                .flag("application.sync.requireOverridePrivilegeForRevisionSync", false));
+    }
+
+    private void requireOpenWindow(Caller caller, Application app) {
+        SyncWindows windows =
+                SyncWindows.of(ProjectRules.of(guard.installation(), app.spec().projectName()), app);
+        if (!windows.allows(Instant.now(), new Operation.Initiator(caller.username(), false))) {
+            throw Refusal.denied(
+                    "cannot sync: blocked by sync window",
+                    windows.fault().map(Problem::text).orElse("Wait for the window, or allow manual syncs in it."));
+        }
+    }
+
+    private void refuseForbiddenReplace(Operation operation) {
+        if (operation.sync() != null
+                && operation.sync().syncOptions().contains("Replace=true")
+                && !guard.installation().parameters().flag("server.sync.replace.allowed", true)) {
+            throw new ProblemException(
+                    Reason.FAILED_PRECONDITION,
+                    "sync with replace is disabled by server.sync.replace.allowed",
+                    "Sync without Replace=true.");
+        }
+    }
+}

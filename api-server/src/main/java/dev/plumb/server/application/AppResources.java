@@ -1,0 +1,278 @@
+package dev.plumb.server.application;
+
+import dev.plumb.api.cluster.ApiType;
+import dev.plumb.api.cluster.Cluster;
+import dev.plumb.api.cluster.Clusters;
+import dev.plumb.api.cluster.DeleteOptions;
+import dev.plumb.api.cluster.KubeApi;
+import dev.plumb.api.cluster.KubeException;
+import dev.plumb.api.inspect.Inspector;
+import dev.plumb.api.inspect.ResourceTree;
+import dev.plumb.api.json.Binder;
+import dev.plumb.api.json.Json;
+import dev.plumb.api.model.Application;
+import dev.plumb.api.model.GroupKind;
+import dev.plumb.api.model.Info;
+import dev.plumb.api.model.ObjectMeta;
+import dev.plumb.api.model.ObjectName;
+import dev.plumb.api.model.ResourceKey;
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.project.ProjectRules;
+import dev.plumb.api.secret.Redactor;
+import dev.plumb.server.call.Audit;
+import dev.plumb.server.call.Call;
+import dev.plumb.server.call.Feed;
+import dev.plumb.server.rbac.Caller;
+import dev.plumb.server.store.HomeWriter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The live objects of an Application. One is named by group, kind, namespace and resourceName, and must be in the
+ * Application's tree and allowed by its project.
+ */
+public final class AppResources {
+    private static final Duration TREE_INTERVAL = Duration.ofSeconds(3);
+
+    /** A live object, unmasked, and the way to write it. */
+    private record Target(KubeApi cluster, ApiType type, ResourceKey key, ObjectNode live) {
+        ObjectNode patch(KubeApi.PatchType patchType, JsonNode patch) {
+            try {
+                return cluster.patch(type, key.objectName(), patchType, patch, HomeWriter.OPTIONS);
+            } catch (KubeException e) {
+                throw new ProblemException(
+                        e.reason(),
+                        Redactor.scrub(e.problem().message(), live),
+                        e.problem().remedy());
+            }
+        }
+    }
+
+    private final AppGuard guard;
+    private final Inspector inspector;
+    private final KubeApi home;
+    private final Audit audit;
+
+    public AppResources(AppGuard guard, KubeApi home, Inspector inspector) {
+        this.guard = guard;
+        this.inspector = inspector;
+        this.home = home;
+        this.audit = new Audit(home);
+    }
+
+    public ResourceTree tree(Call call) {
+        return inspector.tree(guard.application(call, "get"));
+    }
+
+    /** The tree at the start, and again whenever it differs. Pods change unannounced, so it is read every few seconds. */
+    public Feed watchTree(Call call) {
+        ObjectNode first = guard.stored(call, "get");
+        guard.shelf().store().offer(first.deepCopy());
+        return new TreeFeed(call.caller(), ObjectName.of(first));
+    }
+
+    /** Every list is present even when empty. */
+    public static ObjectNode toJson(ResourceTree tree) {
+        ObjectNode json = Binder.write(tree);
+        List.of("nodes", "orphanedNodes", "hosts").forEach(json::withArrayProperty);
+        return json;
+    }
+
+    /** The manifest as JSON text. */
+    public ObjectNode get(Call call) {
+        return manifest(target(guard.application(call, "get"), call).live());
+    }
+
+    /** Takes patch as text, and patchType as a media type. */
+    public ObjectNode patch(Call call) {
+        Application app = forChange(call, "update");
+        Target target = target(app, call);
+        KubeApi.PatchType type =
+                switch (call.text("patchType")) {
+                    case "application/merge-patch+json", "merge" -> KubeApi.PatchType.MERGE;
+                    case "application/json-patch+json", "json" -> KubeApi.PatchType.JSON;
+                    case "application/strategic-merge-patch+json", "strategic" -> KubeApi.PatchType.STRATEGIC;
+                    default ->
+                        throw Call.invalid(
+                                "patchType is missing or unknown",
+                                "Use application/merge-patch+json, or its json or strategic-merge kin.");
+                };
+        JsonNode patch = Json.parse(call.required("patch"));
+        if (type == KubeApi.PatchType.JSON
+                && target.key().is(GroupKind.SECRET)
+                && !patch.valueStream()
+                        .allMatch(step -> List.of("add", "replace", "remove").contains(Json.text(step, "op")))) {
+            throw Call.invalid(
+                    "a patch of a Secret may not test, copy or move, which could reveal its values",
+                    "Use add, replace or remove.");
+        }
+        ObjectNode patched = target.patch(type, patch);
+        audit.record(call.caller(), "ResourceUpdated", "patched " + target.key(), ApiType.APPLICATION, app.metadata());
+        return manifest(patched);
+    }
+
+    /** With orphan its dependants stay; with force it goes without waiting for them. */
+    public ObjectNode delete(Call call) {
+        Application app = forChange(call, "delete");
+        Target target = target(app, call);
+        DeleteOptions.Propagation propagation = call.flag("orphan", false)
+                ? DeleteOptions.Propagation.ORPHAN
+                : call.flag("force", false)
+                        ? DeleteOptions.Propagation.BACKGROUND
+                        : DeleteOptions.Propagation.FOREGROUND;
+        target.cluster()
+                .delete(
+                        target.type(),
+                        target.key().objectName(),
+                        new DeleteOptions(ObjectMeta.of(target.live()).uid(), "", propagation));
+        audit.record(call.caller(), "ResourceDeleted", "deleted " + target.key(), ApiType.APPLICATION, app.metadata());
+        return Json.object();
+    }
+
+    public ObjectNode actions(Call call) {
+        ObjectNode live = target(guard.application(call, "get"), call).live();
+        ObjectNode reply = Json.object();
+        ResourceAction.of(GroupKind.of(live)).stream()
+                .map(action -> action.describe(live))
+                .forEach(reply.putArray("actions")::add);
+        return reply;
+    }
+
+    /** Takes action, and resourceActionParameters as a list of name and value. */
+    public ObjectNode runAction(Call call) {
+        String name = call.required("action");
+        Application app =
+                guard.application(call, String.join("/", "action", call.text("group"), call.required("kind"), name));
+        Target target = target(app, call);
+        ResourceAction action = ResourceAction.named(target.key().groupKind(), name);
+        ObjectNode patch = action.patch(
+                Binder.readList(call.request().path("resourceActionParameters"), Info.class), Instant.now());
+        Json.objectAt(patch, "metadata").put("uid", ObjectMeta.of(target.live()).uid());
+        var unused = target.patch(KubeApi.PatchType.MERGE, patch);
+        audit.record(
+                call.caller(),
+                "ResourceActionRan",
+                "ran action " + name + " on " + target.key(),
+                ApiType.APPLICATION,
+                app.metadata());
+        return Json.object();
+    }
+
+    /** Of the Application itself or, given resourceName, resourceNamespace and resourceUID, of one of its objects. */
+    public ObjectNode events(Call call) {
+        Application app = guard.application(call, "get");
+        if (call.text("resourceName").isEmpty() && call.text("resourceUID").isEmpty()) {
+            return Audit.events(home, app.metadata().namespace(), app.metadata().uid());
+        }
+        ResourceTree.Node node = members(app).stream()
+                .filter(member -> Map.of(
+                                "resourceName",
+                                member.name(),
+                                "resourceNamespace",
+                                member.namespace(),
+                                "resourceUID",
+                                member.uid())
+                        .entrySet()
+                        .stream()
+                        .allMatch(part -> call.text(part.getKey()).isEmpty()
+                                || call.text(part.getKey()).equals(part.getValue())))
+                .findFirst()
+                .orElseThrow(() -> notAMember(call.text("resourceName"), app));
+        return Audit.events(inspector.destination(app), node.namespace(), node.uid());
+    }
+
+    /** The live objects that callers may reach through an Application. Orphans are not among them. */
+    List<ResourceTree.Node> members(Application app) {
+        ProjectRules rules = ProjectRules.of(guard.installation(), app.spec().projectName());
+        Cluster cluster = Clusters.of(guard.installation()).resolve(app.spec().destination());
+        return inspector.tree(app).nodes().stream()
+                .filter(node -> !node.uid().isEmpty()
+                        && rules.checkResource(cluster, node.key()).isEmpty())
+                .toList();
+    }
+
+    static ProblemException notAMember(String what, Application app) {
+        return Call.invalid(what + " not found as part of application " + app.name(), "");
+    }
+
+    private Application forChange(Call call, String verb) {
+        ResourceKey key = keyIn(call);
+        if (!guard.installation().settings().flag("server.rbac.disableApplicationFineGrainedRBACInheritance", true)) {
+            Optional<Application> inherited = guard.shelf()
+                    .read(guard.shelf().nameIn(call))
+                    .map(Application::of)
+                    .filter(app -> guard.allows(call.caller(), verb, app));
+            if (inherited.isPresent()) {
+                return guard.application(call, verb);
+            }
+        }
+        return guard.application(call, String.join("/", verb, key.group(), key.kind(), key.namespace(), key.name()));
+    }
+
+    private Target target(Application app, Call call) {
+        ResourceKey key = keyIn(call);
+        ResourceTree.Node node = members(app).stream()
+                .filter(member -> member.key().equals(key))
+                .findFirst()
+                .orElseThrow(() -> notAMember(key.toString(), app));
+        KubeApi cluster = inspector.destination(app);
+        ApiType type = cluster.findType(
+                        key.groupKind(), call.text("version").isEmpty() ? node.version() : call.text("version"))
+                .orElseThrow(() -> Call.invalid(
+                        "the cluster does not serve " + key.groupKind() + " at that version",
+                        "Leave the version out."));
+        ObjectNode live = cluster.get(type, key.objectName())
+                .filter(found -> ObjectMeta.of(found).uid().equals(node.uid()))
+                .orElseThrow(() -> notAMember(key.toString(), app));
+        return new Target(cluster, type, key, live);
+    }
+
+    private static ResourceKey keyIn(Call call) {
+        return new ResourceKey(
+                call.text("group"), call.required("kind"), call.text("namespace"), call.required("resourceName"));
+    }
+
+    private static ObjectNode manifest(ObjectNode object) {
+        return Json.object().put("manifest", Json.compact(Redactor.mask(Shelf.masked(object))));
+    }
+
+    private final class TreeFeed implements Feed {
+        private final Caller caller;
+        private final ObjectName name;
+        private Instant due = Instant.EPOCH;
+        private String version = "";
+        private @Nullable ResourceTree sent;
+
+        TreeFeed(Caller caller, ObjectName name) {
+            this.caller = caller;
+            this.name = name;
+        }
+
+        @Override
+        public void start(Runnable wake) {}
+
+        @Override
+        public Optional<JsonNode> next() {
+            Application app = guard.current(caller, name);
+            if (app.metadata().resourceVersion().equals(version)
+                    && Instant.now().isBefore(due)) {
+                return Optional.empty();
+            }
+            ResourceTree tree = inspector.tree(app);
+            version = app.metadata().resourceVersion();
+            due = Instant.now().plus(TREE_INTERVAL);
+            boolean changed = !tree.equals(sent);
+            sent = tree;
+            return changed ? Optional.of(toJson(tree)) : Optional.empty();
+        }
+
+        @Override
+        public void close() {}
+    }
+}

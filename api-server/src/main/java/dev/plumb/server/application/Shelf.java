@@ -1,0 +1,256 @@
+package dev.plumb.server.application;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.plumb.api.cluster.ApiType;
+import dev.plumb.api.cluster.ObjectStore;
+import dev.plumb.api.cluster.StoredObject;
+import dev.plumb.api.config.Home;
+import dev.plumb.api.json.Json;
+import dev.plumb.api.model.ObjectName;
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.project.DefaultProject;
+import dev.plumb.api.project.ProjectRules;
+import dev.plumb.api.secret.Redactor;
+import dev.plumb.api.text.LabelSelector;
+import dev.plumb.server.auth.Jwt;
+import dev.plumb.server.call.Call;
+import dev.plumb.server.call.Feed;
+import dev.plumb.server.call.Listing;
+import dev.plumb.server.rbac.Caller;
+import dev.plumb.server.rbac.Permission;
+import dev.plumb.server.rbac.Permissions;
+import dev.plumb.server.store.HomeWriter;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.WeakHashMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonPointer;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The Applications, or the ApplicationSets, as callers may see them. */
+final class Shelf {
+    /** What a list needs of an object. The masked copy is null where the object holds nothing to hide. */
+    private record Summary(
+            String project, List<String> repoUrls, @Nullable StoredObject masked) {}
+
+    private static final List<JsonPointer> LOCAL_MANIFESTS = List.of(
+            JsonPointer.compile("/operation/sync/manifests"),
+            JsonPointer.compile("/status/operationState/operation/sync/manifests"));
+    private static final Duration REMEMBERS_DELETION = Duration.ofSeconds(10);
+
+    private final ApiType type;
+    private final ObjectStore store;
+    private final Home home;
+    private final Permissions permissions;
+    // Made when somebody lists and dropped with the version that they describe, so an unused server pays nothing.
+    private final Map<StoredObject, Summary> summaries = Collections.synchronizedMap(new WeakHashMap<>());
+    private final Journal journal;
+
+    Shelf(ApiType type, ObjectStore store, Home home, Permissions permissions) {
+        this.type = type;
+        this.store = store;
+        this.journal = new Journal(store);
+        this.home = home;
+        this.permissions = permissions;
+    }
+
+    /** The object with the Secret values of a sync of local manifests hidden. Changes the tree that it is given. */
+    static ObjectNode masked(ObjectNode object) {
+        Json.objectAt(object, "metadata").remove("managedFields");
+        for (JsonPointer pointer : LOCAL_MANIFESTS) {
+            if (object.at(pointer) instanceof ArrayNode manifests) {
+                for (int i = 0; i < manifests.size(); i++) {
+                    manifests.set(i, maskedManifest(Json.text(manifests.path(i))));
+                }
+            }
+        }
+        return object;
+    }
+
+    ObjectStore store() {
+        return store;
+    }
+
+    String projectOf(JsonNode object) {
+        JsonNode spec =
+                type.equals(ApiType.APPLICATION) ? object.path("spec") : Json.at(object, "spec", "template", "spec");
+        return Json.text(spec, "project").isEmpty() ? DefaultProject.NAME : Json.text(spec, "project");
+    }
+
+    /** The object that a call names, as name or namespace/name. */
+    ObjectName nameIn(Call call) {
+        String name = call.text("applicationName").isEmpty() ? call.required("name") : call.text("applicationName");
+        int slash = name.indexOf('/');
+        return slash < 0 ? name(namespaceIn(call), name) : name(name.substring(0, slash), name.substring(slash + 1));
+    }
+
+    ObjectName name(String namespace, String name) {
+        return new ObjectName(namespace.isEmpty() ? home.installation().namespace() : namespace, name);
+    }
+
+    boolean isWatched(String namespace) {
+        return type.equals(ApiType.APPLICATION)
+                ? ProjectRules.watchesNamespace(home.installation(), namespace)
+                : namespace.equals(home.installation().namespace());
+    }
+
+    /** From the cluster and not the watch, which may lag behind another replica's write. */
+    Optional<ObjectNode> read(ObjectName name) {
+        return isWatched(name.namespace()) ? home.kube().get(type, name) : Optional.empty();
+    }
+
+    /** Takes in the reply to a write, and gives it back fit to be shown. */
+    ObjectNode written(ObjectNode object) {
+        store.offer(object.deepCopy());
+        return masked(object);
+    }
+
+    /** So that a client that deletes and then watches hears of it, even if the object is gone in between. */
+    void expectDeletion() {
+        var unused = journal.position();
+    }
+
+    Permission permission(String action, String project, ObjectName name) {
+        String resource = type.equals(ApiType.APPLICATION) ? Permission.APPLICATIONS : Permission.APPLICATION_SETS;
+        return Permission.on(
+                resource, action, project, name, home.installation().namespace());
+    }
+
+    Permission toSee(StoredObject object) {
+        return permission("get", summary(object).project(), object.name());
+    }
+
+    void require(Caller caller, String action, JsonNode object) {
+        permissions.require(caller, permission(action, projectOf(object), ObjectName.of(object)));
+    }
+
+    StoredObject shown(StoredObject object) {
+        return requireNonNullElse(summary(object).masked(), object);
+    }
+
+    Listing list(Call call) {
+        long limit = call.number("limit");
+        if (limit < 0) {
+            throw Call.invalid("limit is negative", "Leave it out for the whole list.");
+        }
+        long position = journal.position();
+        List<StoredObject> all = store.all();
+        List<StoredObject> found = all.stream()
+                .filter(after(call.text("continue")))
+                .filter(selection(call))
+                .toList();
+        ObjectNode metadata = Json.object()
+                .put(
+                        "resourceVersion",
+                        all.stream()
+                                .map(object -> object.metadata().resourceVersion())
+                                .reduce("0", (one, other) -> HomeWriter.isAtLeast(one, other) ? one : other));
+        journal.listed(Json.text(metadata, "resourceVersion"), position);
+        if (limit > 0 && limit < found.size()) {
+            metadata.put(
+                            "continue",
+                            Jwt.encode(
+                                    found.get((int) limit - 1).name().toString().getBytes(UTF_8)))
+                    .put("remainingItemCount", found.size() - limit);
+            found = found.subList(0, (int) limit);
+        }
+        return new Listing(metadata, found.stream().map(this::shown).toList());
+    }
+
+    Feed watch(Call call) {
+        String since = call.text("name").isEmpty() ? call.text("resourceVersion") : "";
+        Supplier<List<StoredObject>> gone = () -> call.text("name").isEmpty()
+                ? since.isEmpty() ? List.of() : journal.deletedAfter(since)
+                : journal.deletedWithin(REMEMBERS_DELETION, nameIn(call)).stream()
+                        .toList();
+        var query = new ChangeFeed.Query(
+                type.equals(ApiType.APPLICATION) ? "application" : "applicationSet",
+                names(call),
+                selection(call),
+                object -> since.isEmpty() || journal.isNewerThan(since, object),
+                gone);
+        return new ChangeFeed(
+                this, query, permission -> permissions.allows(call.caller(), permission), home::installation);
+    }
+
+    private Predicate<ObjectName> names(Call call) {
+        String name = call.text("name");
+        String namespace = namespaceIn(call);
+        return name.isEmpty()
+                ? candidate -> namespace.isEmpty() || candidate.namespace().equals(namespace)
+                : nameIn(call)::equals;
+    }
+
+    private Predicate<StoredObject> selection(Call call) {
+        Predicate<ObjectName> names = names(call);
+        LabelSelector labels = LabelSelector.parse(call.text("selector"));
+        List<String> projects = call.list("projects").isEmpty() ? call.list("project") : call.list("projects");
+        String repo = call.text("repo");
+        return object -> names.test(object.name())
+                && labels.matches(object.metadata().labels())
+                && (projects.isEmpty() || projects.contains(summary(object).project()))
+                && (repo.isEmpty() || summary(object).repoUrls().contains(repo))
+                && permissions.allows(call.caller(), toSee(object));
+    }
+
+    private static Predicate<StoredObject> after(String token) {
+        if (token.isEmpty()) {
+            return object -> true;
+        }
+        String[] last = token.matches("[\\w-]+") && token.length() % 4 != 1
+                ? new String(Base64.getUrlDecoder().decode(token), UTF_8).split("/", -1)
+                : new String[0];
+        if (last.length != 2) {
+            throw Call.invalid("continue is not a token of this server", "Use metadata.continue of the page before.");
+        }
+        ObjectName name = new ObjectName(last[0], last[1]);
+        return object -> object.name().compareTo(name) > 0;
+    }
+
+    private static String namespaceIn(Call call) {
+        return Stream.of("appNamespace", "appsetNamespace", "appSetNamespace")
+                .map(call::text)
+                .filter(namespace -> !namespace.isEmpty())
+                .findFirst()
+                .orElse("");
+    }
+
+    private Summary summary(StoredObject object) {
+        Summary known = summaries.get(object);
+        if (known == null) {
+            ObjectNode tree = object.tree();
+            JsonNode spec = tree.path("spec");
+            boolean sensitive = LOCAL_MANIFESTS.stream()
+                    .anyMatch(pointer -> !tree.at(pointer).isEmpty());
+            known = new Summary(
+                    projectOf(tree),
+                    (spec.path("sources").isEmpty()
+                                    ? Stream.of(spec.path("source"))
+                                    : spec.path("sources").valueStream())
+                            .map(source -> Json.text(source, "repoURL"))
+                            .toList(),
+                    sensitive ? StoredObject.of(masked(tree)) : null);
+            summaries.put(object, known);
+        }
+        return known;
+    }
+
+    private static String maskedManifest(String text) {
+        try {
+            return Json.compact(Redactor.mask(Json.parseObject(text)));
+        } catch (ProblemException unreadable) {
+            return "{}";
+        }
+    }
+}

@@ -1,0 +1,233 @@
+package dev.plumb.server.setup;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plumb.api.cluster.ApiType;
+import dev.plumb.api.cluster.Cluster;
+import dev.plumb.api.cluster.Clusters;
+import dev.plumb.api.config.Home;
+import dev.plumb.api.config.Installation;
+import dev.plumb.api.inspect.Inspector;
+import dev.plumb.api.json.Binder;
+import dev.plumb.api.json.Json;
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.secret.Redactor;
+import dev.plumb.server.call.Audit;
+import dev.plumb.server.call.Call;
+import dev.plumb.server.call.Listing;
+import dev.plumb.server.http.Threads;
+import dev.plumb.server.rbac.Caller;
+import dev.plumb.server.rbac.Permission;
+import dev.plumb.server.rbac.Permissions;
+import dev.plumb.server.store.HomeWriter;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.NullNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Clusters. One is named by server, by name, or by id.value with id.type saying which of the two it is. */
+public final class ClusterRegistry {
+    private final Home home;
+    private final Permissions permissions;
+    private final Inspector inspector;
+    private final HomeWriter writer;
+    private final Connections<Cluster> connections;
+
+    public ClusterRegistry(Home home, Permissions permissions, Inspector inspector) {
+        this.home = home;
+        this.permissions = permissions;
+        this.inspector = inspector;
+        this.writer = new HomeWriter(home);
+        Executor probes = Threads.pool("cluster-probe", Integer.MAX_VALUE);
+        this.connections =
+                new Connections<>(cluster -> CompletableFuture.supplyAsync(() -> inspector.probe(cluster), probes));
+    }
+
+    /** Each with its connectionState, serverVersion and info.applicationsCount. */
+    public ObjectNode list(Call call) {
+        return Listing.of(described(matching(call, "get")));
+    }
+
+    public ObjectNode get(Call call) {
+        return described(List.of(stored(call, "get"))).findFirst().orElseThrow();
+    }
+
+    /** Takes cluster and upsert. It must be reachable. */
+    public ObjectNode create(Call call) {
+        Cluster submitted = ClusterJson.read(call.object("cluster"), "");
+        authorise(call.caller(), "create", submitted);
+        if (!submitted.server().matches("https?://[^\\s@]+")) {
+            throw Call.invalid(
+                    "the cluster's server is not an http(s) URL without a user", "Write it as https://host:port.");
+        }
+        Optional<Cluster> stored = Clusters.of(home.installation())
+                .byServer(submitted.server())
+                .filter(known -> !known.secretName().isEmpty());
+        if (stored.isPresent() && call.flag("upsert", false)) {
+            permissions.require(call.caller(), permission("update", stored.get()));
+            permissions.require(call.caller(), permission("update", submitted));
+        } else if (stored.isPresent()) {
+            if (ClusterJson.shown(stored.get()).equals(ClusterJson.shown(submitted))
+                    && stored.get().config().equals(submitted.config())) {
+                return ClusterJson.shown(submitted);
+            }
+            throw Call.invalid("existing cluster spec is different; use upsert flag to force update", "");
+        }
+        requireReachable(submitted);
+        return store(
+                call.caller(),
+                ClusterJson.read(
+                        call.object("cluster"), stored.map(Cluster::secretName).orElse("")));
+    }
+
+    /** Takes cluster, and updatedFields to change only some. A config without credentials leaves the stored one. */
+    public ObjectNode update(Call call) {
+        ObjectNode submitted = call.object("cluster");
+        Cluster stored = stored(
+                call.text("id", "value").isEmpty()
+                        ? Call.of(
+                                call.caller(),
+                                "server",
+                                Json.text(submitted, "server"),
+                                "name",
+                                submitted.has("server") ? "" : Json.text(submitted, "name"))
+                        : call,
+                "update");
+        ObjectNode next = call.list("updatedFields").isEmpty() ? submitted.deepCopy() : ClusterJson.shown(stored);
+        call.list("updatedFields")
+                .forEach(field ->
+                        next.set(field, submitted.has(field) ? submitted.path(field) : NullNode.getInstance()));
+        Cluster wanted = ClusterJson.read(next.put("server", stored.server()), stored.secretName());
+        boolean newCredentials = ClusterJson.hasCredentials(wanted.config());
+        permissions.require(call.caller(), permission("update", wanted));
+        if (newCredentials) {
+            authorise(call.caller(), "update", wanted);
+            requireReachable(wanted);
+        }
+        return store(
+                call.caller(),
+                newCredentials
+                        ? wanted
+                        : ClusterJson.read(next.set("config", Binder.write(stored.config())), stored.secretName()));
+    }
+
+    public ObjectNode delete(Call call) {
+        Cluster stored = stored(call, "delete");
+        Installation.Data secret = home.installation()
+                .secret(stored.secretName())
+                .orElseThrow(() -> Call.invalid(
+                        "the cluster that Plumb runs in cannot be removed",
+                        "Set cluster.inClusterEnabled to \"false\" in argocd-cm."));
+        writer.delete(ApiType.SECRET, secret.metadata());
+        Audit.log(call.caller(), "deleted cluster " + stored);
+        return Json.object();
+    }
+
+    /** Tries the connection again. The live cache follows the cluster by watches, and has nothing to drop. */
+    public ObjectNode invalidateCache(Call call) {
+        Cluster stored = stored(call, "update");
+        connections.forget(stored);
+        return described(List.of(stored)).findFirst().orElseThrow();
+    }
+
+    public ObjectNode rotateAuth(Call call) {
+        TokenRotation.rotate(stored(call, "update"), inspector, rotated -> {
+            requireReachable(rotated);
+            var unused = store(call.caller(), rotated);
+        });
+        return Json.object();
+    }
+
+    /** What runs a program here, or borrows Plumb's own identity, is not for one project's members to set up. */
+    private void authorise(Caller caller, String action, Cluster cluster) {
+        permissions.require(caller, permission(action, cluster));
+        if (cluster.isHome()
+                || cluster.config().execProviderConfig() != null
+                || cluster.config().awsAuthConfig() != null) {
+            permissions.require(caller, Permission.scoped(Permission.CLUSTERS, action, "", cluster.server()));
+        }
+    }
+
+    private void requireReachable(Cluster cluster) {
+        try {
+            var unused = inspector.probe(cluster);
+        } catch (ProblemException e) {
+            throw Call.invalid(
+                    Redactor.scrubText(
+                            "cluster " + cluster + ": " + e.problem().message(),
+                            cluster.config().secrets()),
+                    e.problem().remedy());
+        }
+    }
+
+    private ObjectNode store(Caller caller, Cluster cluster) {
+        ObjectNode secret = cluster.toSecret(home.installation().namespace());
+        if (cluster.secretName().isEmpty()) {
+            writer.create(ApiType.SECRET, secret);
+        } else {
+            writer.rewriteSecret(cluster.secretName(), stored -> {
+                ObjectNode metadata = Json.objectAt(stored.set("data", secret.path("data")), "metadata");
+                List.of("labels", "annotations")
+                        .forEach(key -> metadata.set(key, Json.objectAt(secret, "metadata", key)));
+            });
+        }
+        Audit.log(caller, (cluster.secretName().isEmpty() ? "added" : "updated") + " cluster " + cluster);
+        return ClusterJson.shown(cluster);
+    }
+
+    private Cluster stored(Call call, String action) {
+        if (Stream.of(call.text("id", "value"), call.text("server"), call.text("name"))
+                .allMatch(String::isEmpty)) {
+            throw Call.invalid("the request names no cluster", "Give its server or its name.");
+        }
+        List<Cluster> found = matching(call, action);
+        if (found.stream().map(Cluster::server).distinct().count() > 1) {
+            throw Call.invalid("several clusters have that name", "Give the server's URL.");
+        }
+        return found.stream().findFirst().orElseThrow(permissions::denial);
+    }
+
+    private List<Cluster> matching(Call call, String action) {
+        String id = call.text("id", "value");
+        boolean byName = call.text("id", "type").startsWith("name");
+        String server = Cluster.normalizeServer(id.isEmpty() ? call.text("server") : byName ? "" : id);
+        String name = id.isEmpty() ? call.text("name") : byName ? id : "";
+        // The argocd command gives one word as both, and means either.
+        return Clusters.of(home.installation()).all().stream()
+                .filter(cluster -> (server.isEmpty() && name.isEmpty())
+                        || cluster.server().equals(server)
+                        || (!name.isEmpty() && cluster.name().equals(name)))
+                .filter(cluster -> permissions.allows(call.caller(), permission(action, cluster)))
+                .toList();
+    }
+
+    private Stream<ObjectNode> described(List<Cluster> clusters) {
+        Map<Cluster, Connections.State> states = connections.of(clusters);
+        Map<String, Long> counts = home.applications().all().stream()
+                .map(app -> Json.at(app.tree(), "spec", "destination"))
+                .collect(Collectors.groupingBy(
+                        to -> Json.text(to, "server").isEmpty()
+                                ? "name " + Json.text(to, "name")
+                                : Cluster.normalizeServer(Json.text(to, "server")),
+                        Collectors.counting()));
+        return clusters.stream().map(cluster -> {
+            Connections.State state = requireNonNull(states.get(cluster));
+            ObjectNode info =
+                    Json.object().put("serverVersion", state.version()).set("connectionState", state.toJson());
+            ObjectNode json = ClusterJson.shown(cluster).setAll(info);
+            info.put(
+                    "applicationsCount",
+                    counts.getOrDefault(cluster.server(), 0L) + counts.getOrDefault("name " + cluster.name(), 0L));
+            return json.set("info", info);
+        });
+    }
+
+    private static Permission permission(String action, Cluster cluster) {
+        return Permission.scoped(Permission.CLUSTERS, action, cluster.project(), cluster.server());
+    }
+}

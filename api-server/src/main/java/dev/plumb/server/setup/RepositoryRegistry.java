@@ -1,0 +1,266 @@
+package dev.plumb.server.setup;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plumb.api.cluster.ApiType;
+import dev.plumb.api.config.Home;
+import dev.plumb.api.config.Installation;
+import dev.plumb.api.json.Json;
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.repository.RepoUrls;
+import dev.plumb.api.repository.Repositories;
+import dev.plumb.api.repository.Repositories.Kind;
+import dev.plumb.api.repository.Repository;
+import dev.plumb.api.secret.Redactor;
+import dev.plumb.api.source.Freshness;
+import dev.plumb.api.source.ManifestSource;
+import dev.plumb.api.source.RepoQuery;
+import dev.plumb.api.source.RepoRefs;
+import dev.plumb.server.call.Audit;
+import dev.plumb.server.call.Call;
+import dev.plumb.server.call.Listing;
+import dev.plumb.server.rbac.Caller;
+import dev.plumb.server.rbac.Permission;
+import dev.plumb.server.rbac.Permissions;
+import dev.plumb.server.store.HomeWriter;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Repositories and credential templates. One is named by repo (a template by url) and appProject. */
+public final class RepositoryRegistry {
+    private static final List<String> TRUST_SETTINGS =
+            List.of("argocd-cm", "argocd-cmd-params-cm", "argocd-tls-certs-cm", "argocd-ssh-known-hosts-cm");
+    private static final List<String> ROUTE_KEYS =
+            List.of("proxy", "insecure", "insecureIgnoreHostKey", "insecureOCIForceHttp", "githubAppEnterpriseBaseUrl");
+
+    private final Home home;
+    private final Permissions permissions;
+    private final ManifestSource manifests;
+    private final HomeWriter writer;
+    private final Connections<Repository> connections =
+            new Connections<>(repository -> reach(repository).thenApply(refs -> ""));
+
+    public RepositoryRegistry(Home home, Permissions permissions, ManifestSource manifests) {
+        this.home = home;
+        this.permissions = permissions;
+        this.manifests = manifests;
+        this.writer = new HomeWriter(home);
+    }
+
+    /** Each with its connectionState. Takes forceRefresh. */
+    public ObjectNode list(Call call) {
+        return Listing.of(withStates(call, visible(call.caller(), Kind.REPOSITORY)));
+    }
+
+    public ObjectNode listTemplates(Call call) {
+        return Listing.of(visible(call.caller(), Kind.TEMPLATE).stream()
+                .map(template -> RepositoryJson.shown(template, Kind.TEMPLATE)));
+    }
+
+    public ObjectNode get(Call call) {
+        return withStates(
+                        call,
+                        List.of(stored(
+                                call.caller(), "get", Kind.REPOSITORY, call.required("repo"), call.text("appProject"))))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** Tries a repository with the credentials among the call's own fields, and stores nothing. */
+    public ObjectNode validate(Call call) {
+        Repository candidate = RepositoryJson.read(call, Kind.REPOSITORY);
+        permissions.require(call.caller(), permission("create", candidate));
+        requireReachable(call.caller(), candidate);
+        return Json.object();
+    }
+
+    /** Takes repo, or creds for a template, and upsert. A repository must be reachable. */
+    public ObjectNode create(Call call, Kind kind) {
+        Repository submitted = submitted(call, kind);
+        permissions.require(call.caller(), permission("create", submitted));
+        Optional<Repository> stored = all(kind).stream()
+                .filter(known -> isAt(known, submitted.url()) && known.project().equals(submitted.project()))
+                .findFirst();
+        if (stored.isPresent() && call.flag("upsert", false)) {
+            permissions.require(call.caller(), permission("update", submitted));
+        } else if (stored.isPresent() && !stored.get().values().equals(submitted.values())) {
+            throw Call.invalid("existing repository spec is different; use upsert flag to force update", "");
+        }
+        if (kind == Kind.REPOSITORY) {
+            requireReachable(call.caller(), submitted);
+        }
+        return store(
+                call.caller(),
+                kind,
+                new Repository(stored.map(Repository::secretName).orElse(""), submitted.values()));
+    }
+
+    /** Credentials that are left out stay, unless the change could send them elsewhere. */
+    public ObjectNode update(Call call, Kind kind) {
+        Repository submitted = submitted(call, kind);
+        boolean exact = all(kind).stream()
+                .anyMatch(
+                        known -> isAt(known, submitted.url()) && known.project().equals(submitted.project()));
+        Repository stored = stored(call.caller(), "update", kind, submitted.url(), exact ? submitted.project() : "");
+        permissions.require(call.caller(), permission("update", submitted));
+        Map<String, String> values = new HashMap<>(submitted.values());
+        values.put("url", stored.url());
+        if (submitted.secretValues().isEmpty() && !stored.secretValues().isEmpty()) {
+            if (ROUTE_KEYS.stream()
+                    .anyMatch(key ->
+                            !submitted.get(key).isEmpty() && !submitted.get(key).equals(stored.get(key)))) {
+                throw Call.invalid(
+                        "stored credentials are not kept when the proxy or the checking of the host changes",
+                        "Send them again.");
+            }
+            Repository.SECRET_KEYS.forEach(
+                    key -> values.put(key, stored.values().getOrDefault(key, "")));
+        }
+        return store(call.caller(), kind, new Repository(stored.secretName(), values));
+    }
+
+    public ObjectNode delete(Call call, Kind kind) {
+        Repository stored = stored(
+                call.caller(),
+                "delete",
+                kind,
+                call.required(kind == Kind.REPOSITORY ? "repo" : "url"),
+                call.text("appProject"));
+        home.installation()
+                .secret(stored.secretName())
+                .ifPresent(secret -> writer.delete(ApiType.SECRET, secret.metadata()));
+        Audit.log(call.caller(), "deleted " + kind.label() + " " + stored.url());
+        return Json.object();
+    }
+
+    /** A question about a repository that the caller may read. It need not be registered. */
+    RepoQuery query(Caller caller, String url, String revision, String project) {
+        Installation installation = home.installation();
+        String owner = Repositories.of(installation)
+                .stored(url, project)
+                .map(Repository::project)
+                .orElse("");
+        permissions.require(caller, Permission.scoped(Permission.REPOSITORIES, "get", owner, url));
+        return new RepoQuery(url, revision, owner, installation, Freshness.since(Instant.now()));
+    }
+
+    private ObjectNode store(Caller caller, Kind kind, Repository repository) {
+        ObjectNode secret =
+                Repositories.toSecret(repository, kind, home.installation().namespace());
+        if (repository.secretName().isEmpty()) {
+            writer.create(ApiType.SECRET, secret);
+        } else {
+            writer.rewriteSecret(repository.secretName(), stored -> stored.set("data", secret.path("data")));
+        }
+        Audit.log(
+                caller,
+                (repository.secretName().isEmpty() ? "added " : "updated ") + kind.label() + " " + repository.url());
+        return RepositoryJson.shown(repository, kind);
+    }
+
+    private Repository stored(Caller caller, String action, Kind kind, String url, String project) {
+        List<Repository> matching = all(kind).stream()
+                .filter(known -> isAt(known, url)
+                        && (project.isEmpty() || known.project().equals(project)))
+                .toList();
+        List<Repository> shared =
+                matching.stream().filter(known -> known.project().isEmpty()).toList();
+        List<Repository> allowed = (shared.isEmpty() ? matching : shared)
+                .stream()
+                        .filter(known -> permissions.allows(caller, permission(action, known)))
+                        .toList();
+        if (allowed.stream().map(Repository::project).distinct().count() > 1) {
+            throw Call.invalid("several projects have the repository " + url, "Name one with appProject.");
+        }
+        return allowed.stream().findFirst().orElseThrow(permissions::denial);
+    }
+
+    private Stream<ObjectNode> withStates(Call call, List<Repository> repositories) {
+        Repositories known = Repositories.of(home.installation());
+        List<Repository> effective =
+                repositories.stream().map(known::withTemplate).toList();
+        if (call.flag("forceRefresh", false)) {
+            effective.forEach(connections::forget);
+        }
+        Map<Repository, Connections.State> states = connections.of(effective);
+        return repositories.stream().map(repository -> RepositoryJson.shown(repository, Kind.REPOSITORY)
+                .put("inheritedCreds", !known.withTemplate(repository).equals(repository))
+                .set(
+                        "connectionState",
+                        requireNonNull(states.get(known.withTemplate(repository)))
+                                .toJson()));
+    }
+
+    private void requireReachable(Caller caller, Repository candidate) {
+        Repository effective = Repositories.of(home.installation()).withTemplate(candidate);
+        if (!effective.equals(candidate)
+                && ROUTE_KEYS.stream().anyMatch(key -> !candidate.get(key).isEmpty())) {
+            // Its own proxy, or an unchecked host, would be handed the template's credentials.
+            permissions.require(
+                    caller,
+                    permission(
+                            "update",
+                            Repositories.of(home.installation())
+                                    .template(candidate.url())
+                                    .orElseThrow()));
+        }
+        try {
+            var unused = ProblemException.await(reach(effective));
+        } catch (ProblemException e) {
+            throw Call.invalid(
+                    Redactor.scrubText(e.problem().message(), effective.secretValues()),
+                    e.problem().remedy());
+        }
+    }
+
+    /** Asks with these credentials and no others, as if theirs were the only Secret. */
+    private CompletableFuture<RepoRefs> reach(Repository repository) {
+        Installation real = home.installation();
+        Map<String, Installation.Data> settings = new HashMap<>();
+        TRUST_SETTINGS.forEach(name -> real.configMap(name).ifPresent(data -> settings.put(name, data)));
+        Installation.Data secret = Installation.Data.of(
+                Repositories.toSecret(repository.with("project", ""), Kind.REPOSITORY, real.namespace()));
+        Installation trial = new Installation(
+                real.namespace(), settings, Map.of(secret.metadata().name(), secret), Map.of());
+        return manifests.refs(new RepoQuery(repository.url(), "", "", trial, Freshness.since(Instant.now())));
+    }
+
+    private static Repository submitted(Call call, Kind kind) {
+        Repository read = RepositoryJson.read(
+                new Call(call.caller(), call.object(kind == Kind.REPOSITORY ? "repo" : "creds")), kind);
+        // A template serves every project, so no project's role may write one.
+        return kind == Kind.TEMPLATE ? read.with("project", "") : read;
+    }
+
+    private List<Repository> visible(Caller caller, Kind kind) {
+        return all(kind).stream()
+                .filter(repository -> permissions.allows(caller, permission("get", repository)))
+                .sorted(Comparator.comparing(Repository::project).thenComparing(Repository::url))
+                .toList();
+    }
+
+    private List<Repository> all(Kind kind) {
+        Repositories repositories = Repositories.of(home.installation());
+        return kind == Kind.REPOSITORY
+                ? repositories.all()
+                : repositories.templates().stream()
+                        .map(template -> template.with("project", ""))
+                        .toList();
+    }
+
+    private static boolean isAt(Repository repository, String url) {
+        return RepoUrls.normalize(repository.url()).equals(RepoUrls.normalize(url))
+                || RepoUrls.display(repository.url()).equals(url);
+    }
+
+    private static Permission permission(String action, Repository repository) {
+        return Permission.scoped(Permission.REPOSITORIES, action, repository.project(), repository.url());
+    }
+}

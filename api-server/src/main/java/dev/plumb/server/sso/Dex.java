@@ -1,0 +1,158 @@
+package dev.plumb.server.sso;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.plumb.api.config.Installation;
+import dev.plumb.api.json.Binder;
+import dev.plumb.api.json.Json;
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.problem.Reason;
+import dev.plumb.api.text.Digests;
+import dev.plumb.api.yaml.Yaml;
+import dev.plumb.server.auth.Jwt;
+import dev.plumb.server.auth.LocalTokens;
+import java.util.Optional;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What {@code dex.config} in {@code argocd-cm} means for Dex, which runs apart, and for this server as its client. */
+public final class Dex {
+    public static final String PATH = "/api/dex";
+
+    private static final String KEY = "dex.config";
+    private static final String WEB_CLIENT = "argo-cd";
+    private static final String COMMAND_LINE_CLIENT = "argo-cd-cli";
+    private static final Set<String> REDIRECTING_CONNECTORS = Set.of(
+            "bitbucket-cloud",
+            "gitea",
+            "github",
+            "gitlab",
+            "google",
+            "linkedin",
+            "microsoft",
+            "oauth",
+            "oidc",
+            "openshift",
+            "saml");
+
+    private Dex() {}
+
+    /** Whether Dex is the identity provider. {@code oidc.config} wins where there are both. */
+    public static boolean isInUse(Installation installation) {
+        return !installation.settings().text(KEY).isEmpty()
+                && installation.settings().text("oidc.config").isEmpty();
+    }
+
+    /** The name and type of each connector, and nothing else of it. */
+    public static ArrayNode connectors(Installation installation) {
+        ArrayNode connectors = Json.array();
+        written(installation).path("connectors").forEach(connector -> connectors
+                .addObject()
+                .put("name", Json.text(connector, "name"))
+                .put("type", Json.text(connector, "type")));
+        return connectors;
+    }
+
+    /** Dex's whole configuration file. It holds secrets. */
+    public static ObjectNode configuration(Installation installation) {
+        ObjectNode config = (ObjectNode) SecretReferences.resolve(written(installation), installation, reference -> {
+            throw SecretReferences.missing(KEY, reference);
+        });
+        config.put("issuer", issuer(installation));
+        config.putIfAbsent("storage", Json.object().put("type", "memory"));
+        config.putIfAbsent("telemetry", Json.object().put("http", "0.0.0.0:5558"));
+        if (!Json.objectAt(config, "web").has("https")) {
+            Json.objectAt(config, "web").put("http", "0.0.0.0:5556");
+        }
+        Json.objectAt(config, "oauth2").putIfAbsent("skipApprovalScreen", Binder.tree(true));
+        config.set(
+                "staticClients",
+                clients(installation)
+                        .addAll(config.path("staticClients").valueStream().toList()));
+        for (JsonNode connector : config.path("connectors")) {
+            if (connector instanceof ObjectNode object
+                    && REDIRECTING_CONNECTORS.contains(Json.text(connector, "type"))) {
+                Json.objectAt(object, "config")
+                        .putIfAbsent("redirectURI", Binder.tree(issuer(installation) + "/callback"));
+            }
+        }
+        return config;
+    }
+
+    static Optional<OidcConfig> client(Installation installation) {
+        if (!isInUse(installation)) {
+            return Optional.empty();
+        }
+        ObjectNode config = Json.object()
+                .put(
+                        "name",
+                        connectors(installation).size() == 1
+                                ? Json.text(connectors(installation).path(0), "name")
+                                : "Dex")
+                .put("issuer", issuer(installation))
+                .put("clientID", WEB_CLIENT)
+                .put("clientSecret", clientSecret(installation))
+                .put("cliClientID", COMMAND_LINE_CLIENT)
+                .put(
+                        "rootCA",
+                        installation
+                                .secret("argocd-dex-server-tls")
+                                .map(secret -> secret.get("ca.crt") + "\n" + secret.get("tls.crt"))
+                                .orElse(""));
+        config.putArray("requestedScopes")
+                .add("openid")
+                .add("profile")
+                .add("email")
+                .add("groups")
+                .add("federated:id");
+        return Optional.of(Binder.read(config, OidcConfig.class));
+    }
+
+    /** The issuer's URL as this server reaches it, from inside the cluster. */
+    static String innerUrl(Installation installation) {
+        String address = installation.parameters().text("server.dex.server").replaceFirst("/+$", "");
+        String scheme = installation.parameters().flag("server.dex.server.plaintext", true) ? "http://" : "https://";
+        return (address.contains("://") ? "" : scheme)
+                + (address.isEmpty() ? "argocd-dex-server:5556" : address)
+                + issuer(installation).replaceFirst("^\\w+://[^/]*", "");
+    }
+
+    private static ArrayNode clients(Installation installation) {
+        ArrayNode clients = Json.array();
+        ArrayNode redirects = clients.addObject()
+                .put("id", WEB_CLIENT)
+                .put("name", "Plumb")
+                .put("secret", clientSecret(installation))
+                .putArray("redirectURIs");
+        LoginFlow.serverUrls(installation).forEach(url -> redirects.add(url + LoginFlow.CALLBACK));
+        clients.addObject()
+                .put("id", COMMAND_LINE_CLIENT)
+                .put("name", "Plumb command line")
+                .put("public", true);
+        return clients;
+    }
+
+    // Derived as Argo CD derives it, so that a Dex that it configured goes on working.
+    private static String clientSecret(Installation installation) {
+        return Jwt.encode(Digests.newSha256()
+                        .digest(LocalTokens.signingKey(installation).getBytes(UTF_8)))
+                .substring(0, 40);
+    }
+
+    private static String issuer(Installation installation) {
+        return LoginFlow.serverUrls(installation).get(0) + PATH;
+    }
+
+    private static ObjectNode written(Installation installation) {
+        if (Yaml.read(installation.settings().values().getOrDefault(KEY, ""), "ConfigMap argocd-cm: " + KEY)
+                instanceof ObjectNode config) {
+            return config;
+        }
+        throw new ProblemException(
+                Reason.INVALID_INPUT,
+                "ConfigMap argocd-cm: " + KEY + " is missing or is not a YAML map",
+                "Write Dex's connectors under that key.");
+    }
+}

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class CallArguments {
     private final List<@Nullable Object> values;
 
-    CallArguments(List<@Nullable Object> values) {
+    public CallArguments(List<@Nullable Object> values) {
         this.values = values;
     }
 

@@ -21,19 +21,22 @@ final class Evaluator {
     private final Map<String, List<Node>> templates;
     private final GoTemplate.MissingKey missingKey;
     private final Budget budget;
+    private final Provenance provenance;
     private final StringBuilder output = new StringBuilder();
     private List<Binding> variables = new ArrayList<>();
     private int depth;
     private int line = 1;
 
-    private Evaluator(Parser.Program program, GoTemplate.Options options) {
+    private Evaluator(Parser.Program program, GoTemplate.Options options, @Nullable Escaper escaper) {
+        provenance = new Provenance(escaper);
         templates = program.templates();
         missingKey = options.missingKey();
         budget = new Budget(options.timeLimit());
     }
 
-    static String run(Parser.Program program, GoTemplate.Options options, @Nullable Object data) {
-        Evaluator evaluator = new Evaluator(program, options);
+    static String run(
+            Parser.Program program, GoTemplate.Options options, @Nullable Object data, @Nullable Escaper escaper) {
+        Evaluator evaluator = new Evaluator(program, options, escaper);
         try {
             evaluator.template(program.main(), program.changesMaps() ? Values.copy(data) : data);
         } catch (Failure failure) {
@@ -70,7 +73,7 @@ final class Evaluator {
         } else if (node instanceof Node.Action action) {
             Object value = pipeline(action.pipeline(), dot);
             if (action.pipeline().variables().isEmpty()) {
-                write(value == null ? "<no value>" : Values.print(value));
+                write(value == null ? "<no value>" : provenance.print(value));
             }
         } else if (node instanceof Node.Branch branch) {
             int known = variables.size();
@@ -148,7 +151,7 @@ final class Evaluator {
             List<Node.Term> arguments = command.arguments();
             if (piped) {
                 arguments = new ArrayList<>(arguments);
-                arguments.add(new Node.Constant(value));
+                arguments.add(new Node.Piped(value));
             }
             value = evaluate(command.head(), arguments, dot);
             piped = true;
@@ -173,7 +176,10 @@ final class Evaluator {
         } else if (!arguments.isEmpty()) {
             throw new Failure("arguments are given to something that is not a function");
         } else if (term instanceof Node.Constant constant) {
+            provenance.written(constant.value());
             return constant.value();
+        } else if (term instanceof Node.Piped piped) {
+            return piped.value();
         } else if (term instanceof Node.Variable variable) {
             return variables.get(slotOf(variable.name())).value();
         }
@@ -204,6 +210,7 @@ final class Evaluator {
             if (!Library.onlySelects(name)) {
                 budget.charge(result);
             }
+            provenance.made(result, name, values);
             return result;
         } catch (Failure failure) {
             throw failure.at(name);

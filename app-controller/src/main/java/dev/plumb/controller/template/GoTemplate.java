@@ -78,8 +78,13 @@ public final class GoTemplate {
      * @throws ProblemException where the template fails, or passes a limit of time or size
      */
     public String render(@Nullable Object data) {
+        return render(data, null);
+    }
+
+    /** As {@link #render(Object)}, for output that will be parsed, and whose syntax the data must not reach. */
+    public String render(@Nullable Object data, @Nullable Escaper escaper) {
         try {
-            return Evaluator.run(program, options, data);
+            return Evaluator.run(program, options, data, escaper);
         } catch (Failure failure) {
             throw problem(name, failure);
         } catch (StackOverflowError overflow) {

@@ -30,6 +30,9 @@ sealed interface Node {
 
     record Constant(@Nullable Object value) implements Term {}
 
+    /** The value of the command before, as the last argument. */
+    record Piped(@Nullable Object value) implements Term {}
+
     record Dot() implements Term {}
 
     record Variable(String name) implements Term {}

@@ -42,6 +42,18 @@ public final class Values {
         return new StringMap(entries);
     }
 
+    /** A deep merge that changes neither map. Where both have a key, the second wins. */
+    public static Map<String, @Nullable Object> merged(Map<String, ?> under, Map<String, ?> over) {
+        boolean strings = under instanceof StringMap && over instanceof StringMap;
+        Map<String, @Nullable Object> result = asMap(strings ? new StringMap(under) : new HashMap<>(under));
+        over.forEach((key, value) -> result.put(
+                key,
+                (result.get(key) instanceof Map<?, ?> below && value instanceof Map<?, ?>)
+                        ? merged(asMap(below), asMap(value))
+                        : value));
+        return result;
+    }
+
     public static JsonNode toTree(@Nullable Object value) {
         return Json.parse(JsonWriter.write(value, JsonWriter.Style.RAW));
     }

@@ -18,7 +18,7 @@ final class WordFunctions {
 
     // Digits belong to the lower-case letters after them, or else to the word before them.
     private static final Pattern WORD = Pattern.compile("\\p{N}++\\p{Ll}[\\p{Ll}\\p{N}]*"
-            + "|(?:\\p{Lu}?\\p{Ll}++|\\p{Lu}+(?!\\p{Ll}))(?:\\p{N}++(?!\\p{Ll}))?|\\p{N}+");
+            + "|(?:\\p{Lu}?\\p{Ll}++|\\p{Lu}+(?!\\p{Ll})|\\p{S}++)(?:\\p{N}++(?!\\p{Ll}))?|\\p{N}+");
 
     private WordFunctions() {}
 

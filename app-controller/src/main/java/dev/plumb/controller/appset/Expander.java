@@ -1,0 +1,38 @@
+package dev.plumb.controller.appset;
+
+import dev.plumb.api.cluster.StoredObject;
+import dev.plumb.api.config.Installation;
+import dev.plumb.api.inspect.SetExpander;
+import dev.plumb.api.model.ApplicationSet;
+import dev.plumb.api.problem.Problem;
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.source.Freshness;
+import dev.plumb.api.source.ManifestSource;
+import dev.plumb.controller.appset.generate.Surroundings;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Turns an ApplicationSet into its Applications, with no cluster. */
+public final class Expander implements SetExpander {
+    private final ManifestSource source;
+
+    public Expander(ManifestSource source) {
+        this.source = source;
+    }
+
+    @Override
+    public List<ObjectNode> expand(ApplicationSet set, Installation installation, Freshness freshness) {
+        Expansion expansion = Expansion.of(set, new Surroundings(installation, source, freshness, pushes -> {}));
+        Optional<Problem> problem = expansion
+                .fault()
+                .map(Fault::problem)
+                .or(() -> expansion.misnamed().values().stream().findFirst());
+        if (problem.isPresent()) {
+            throw new ProblemException(problem.get().about("ApplicationSet " + set.name()));
+        }
+        return expansion.applications().values().stream()
+                .map(StoredObject::tree)
+                .toList();
+    }
+}

@@ -1,0 +1,128 @@
+package dev.plumb.controller.appset;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plumb.api.cluster.Clusters;
+import dev.plumb.api.cluster.StoredObject;
+import dev.plumb.api.json.Binder;
+import dev.plumb.api.json.Json;
+import dev.plumb.api.model.Destination;
+import dev.plumb.api.model.Names;
+import dev.plumb.api.model.ObjectMeta;
+import dev.plumb.api.problem.Problem;
+import dev.plumb.controller.brake.DeletionBrake;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Deletes the Applications that a set no longer generates, unless the brake holds them. For one pass. */
+final class Retirement {
+    /** How many the set had when the brake caught, so that renaming them all cannot halve the share and release it. */
+    private static final String OWNED_AT_PAUSE = Names.STATE_PREFIX + "owned-at-pause";
+
+    private final SetDraft draft;
+    private final Writes writes;
+    private final Clusters clusters;
+    private final Map<String, StoredObject> dropped = new TreeMap<>();
+    private final List<String> doomed;
+    private final int owned;
+    private final Optional<DeletionBrake.Pause> pause;
+
+    Retirement(
+            SetDraft draft,
+            Writes writes,
+            Clusters clusters,
+            Map<String, Family.Child> children,
+            Predicate<String> kept) {
+        this.draft = draft;
+        this.writes = writes;
+        this.clusters = clusters;
+        children.forEach((name, child) -> {
+            if (!kept.test(name)) {
+                dropped.put(name, child.stored());
+            }
+        });
+        doomed = dropped.values().stream()
+                .filter(Retirement::isAlive)
+                .map(app -> app.name().name())
+                .toList();
+        int alive = (int) children.values().stream()
+                .map(Family.Child::stored)
+                .filter(Retirement::isAlive)
+                .count();
+        String earlier = draft.metadata().annotation(OWNED_AT_PAUSE);
+        owned = earlier.matches("\\d{1,9}")
+                ? Math.max(doomed.size(), Math.min(alive, Integer.parseInt(earlier)))
+                : alive;
+        pause = DeletionBrake.of(draft.metadata()).pause(doomed, owned);
+    }
+
+    private static boolean isAlive(StoredObject app) {
+        return !app.metadata().isBeingDeleted();
+    }
+
+    /** Why nothing is deleted, where the brake holds. */
+    Optional<String> warning() {
+        return pause.map(held -> held.message() + ". Approve with: plumb appset confirm-deletion "
+                + draft.metadata().name() + ", or undo the change.");
+    }
+
+    List<String> due() {
+        return pause.isPresent() ? List.of() : doomed;
+    }
+
+    /** Comes before any other write of the pass. */
+    void recordPause() {
+        if (pause.isPresent() || doomed.isEmpty()) {
+            record(pause.map(DeletionBrake.Pause::digest).orElse(""));
+        }
+    }
+
+    /** Returns the deletions that failed. */
+    SortedMap<String, Problem> run() {
+        if (pause.isPresent()) {
+            return new TreeMap<>();
+        }
+        SortedMap<String, Problem> failures =
+                writes.each(dropped.keySet(), name -> retire(requireNonNull(dropped.get(name))));
+        if (failures.isEmpty()) {
+            record("");
+        }
+        return failures;
+    }
+
+    private void record(String digest) {
+        draft.annotate(Map.of(
+                Names.PAUSED_DELETION,
+                digest,
+                Names.APPROVED_DELETION,
+                "",
+                OWNED_AT_PAUSE,
+                digest.isEmpty() ? "" : Integer.toString(owned)));
+    }
+
+    private void retire(StoredObject app) {
+        writes.replace(app, this::withoutHopelessFinalizer);
+        if (isAlive(app)) {
+            writes.delete(app, draft.metadata().objectName());
+        }
+    }
+
+    /** Nothing can be deleted from a cluster that is no longer registered, so the finalizer would stay for ever. */
+    private Optional<ObjectNode> withoutHopelessFinalizer(ObjectNode app) {
+        Destination destination = Binder.read(Json.at(app, "spec", "destination"), Destination.class);
+        boolean registered = clusters.byServer(destination.server()).isPresent()
+                || !clusters.byName(destination.name()).isEmpty();
+        List<String> finalizers = new ArrayList<>(ObjectMeta.of(app).finalizers());
+        if (registered || !finalizers.removeIf(name -> name.startsWith(Names.RESOURCES_FINALIZER))) {
+            return Optional.empty();
+        }
+        Json.objectAt(app, "metadata").set("finalizers", Binder.tree(finalizers));
+        return Optional.of(app);
+    }
+}

@@ -1,0 +1,132 @@
+package dev.plumb.controller.appset.rollout;
+
+import dev.plumb.api.json.Binder;
+import dev.plumb.api.json.Json;
+import dev.plumb.api.model.Application;
+import dev.plumb.api.model.ApplicationSpec;
+import dev.plumb.api.model.ApplicationStatus;
+import dev.plumb.api.model.Condition;
+import dev.plumb.api.model.HealthStatus;
+import dev.plumb.api.model.Info;
+import dev.plumb.api.model.Names;
+import dev.plumb.api.model.ObjectMeta;
+import dev.plumb.api.model.OperationState;
+import dev.plumb.api.model.Phase;
+import dev.plumb.api.model.Source;
+import dev.plumb.api.model.SyncStatus;
+import dev.plumb.api.text.Digests;
+import dev.plumb.controller.plan.Memo;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The little that a set needs to know of one live Application, so that each version of it is decoded once.
+ *
+ * @param spec a digest of its spec
+ * @param content the digest of the content that its status describes, or "" where that status is of another spec
+ * @param revisions as its status gives them, which may lag
+ * @param error the message of its first error condition, or ""
+ * @param rolledBack the message of its rollback warning, or ""
+ * @param hasApprovedPrunes whether a person has released the prunes that the brake held
+ */
+public record Observed(
+        String spec,
+        String content,
+        List<String> revisions,
+        @Nullable SyncStatus sync,
+        @Nullable HealthStatus health,
+        Activity activity,
+        LastSync last,
+        String error,
+        String rolledBack,
+        boolean hasApprovedPrunes) {
+
+    public enum Activity {
+        IDLE,
+        REQUESTED,
+        SYNCING,
+        BEING_DELETED
+    }
+
+    /**
+     * @param release the {@link Survey.Target#id} that a rollout gave it; "" where anyone else started it
+     * @param failure why it failed, or ""
+     * @param insteadOf the content that Git had when a person chose to sync another revision, or ""
+     */
+    public record LastSync(String release, String failure, String insteadOf) {}
+
+    public static Observed of(Application app) {
+        ApplicationStatus status = app.status();
+        ObjectMeta metadata = app.metadata();
+        String approved = metadata.annotation(Names.APPROVED_DELETION);
+        return new Observed(
+                digestOf(app.spec()),
+                describesItsSpec(app) ? metadata.annotation(Names.COMPARED_CONTENT) : "",
+                status.sync().allRevisions(),
+                status.sync().status(),
+                status.health().status(),
+                activity(app),
+                lastSync(app),
+                message(
+                        status,
+                        condition -> condition.isError() && !condition.type().equals(Condition.SYNC_ERROR)),
+                message(status, condition -> condition.type().equals("RolledBackWarning")),
+                !approved.isEmpty() && approved.equals(metadata.annotation(Names.PAUSED_DELETION)));
+    }
+
+    static String digestOf(ApplicationSpec spec) {
+        return Digests.sha256(Json.bytes(Json.sorted(Binder.write(spec))));
+    }
+
+    /** Changes whenever the Application hears of a commit. */
+    String news() {
+        return content + revisions + error;
+    }
+
+    private static boolean describesItsSpec(Application app) {
+        ApplicationStatus.ComparedTo compared = app.status().sync().comparedTo();
+        return compared != null
+                && app.status().sync().status() != SyncStatus.UNKNOWN
+                && compared.destination().equals(app.spec().destination())
+                && compared.ignoreDifferences().equals(app.spec().ignoreDifferences())
+                && Source.inForce(compared.source(), compared.sources())
+                        .equals(app.spec().allSources());
+    }
+
+    private static Activity activity(Application app) {
+        OperationState state = app.status().operationState();
+        if (app.metadata().isBeingDeleted()) {
+            return Activity.BEING_DELETED;
+        } else if (state != null && !state.phase().isFinished()) {
+            return Activity.SYNCING;
+        }
+        return app.operation() == null ? Activity.IDLE : Activity.REQUESTED;
+    }
+
+    private static LastSync lastSync(Application app) {
+        OperationState state = app.status().operationState();
+        if (state == null) {
+            return new LastSync("", "", "");
+        }
+        String release = state.operation().info().stream()
+                .filter(info -> info.name().equals(Rollout.RELEASE_INFO))
+                .map(Info::value)
+                .findFirst()
+                .orElse("");
+        return new LastSync(
+                release,
+                state.phase() == Phase.SUCCEEDED ? "" : state.phase() + ": " + state.message(),
+                state.operation().initiatedBy().automated()
+                        ? ""
+                        : Memo.of(app).map(Memo::basis).orElse(""));
+    }
+
+    private static String message(ApplicationStatus status, Predicate<Condition> wanted) {
+        return status.conditions().stream()
+                .filter(wanted)
+                .map(Condition::message)
+                .findFirst()
+                .orElse("");
+    }
+}

@@ -1,0 +1,7 @@
+package dev.plumb.cli.notify;
+
+import picocli.CommandLine.Command;
+
+/** The group of notification commands. */
+@Command(name = "notify", description = "Try out notifications.", subcommands = NotifyTestCommand.class)
+public final class NotifyCommand {}

@@ -1,0 +1,97 @@
+// The top of an Application's page: its name, its actions, the diagnosis and the main facts.
+import { h } from '../core/dom.js';
+import { here, objectHref } from '../core/router.js';
+import {
+  annotation, automationOf, clusterOf, conditionsOf, healthOf, initiatorOf, isOperating, keyOf, lastDriftOf, projectOf,
+  revisionLabel, setOf, sourcesOf, syncOf,
+} from '../model/application.js';
+import { diagnose } from '../model/diagnosis.js';
+import { sentence } from '../model/text.js';
+import { banner, conditionName, finding, status } from '../parts/status.js';
+import { button, detail, facts, pageHead, projectLink, repositoryLink, time } from '../parts/widgets.js';
+import { askToApprove, askToDelete, askToTerminate, refresh } from './actions.js';
+import { askToSync, syncRefusal } from './sync.js';
+
+const TAB_STEPS = { diff: 'See the diff', operation: 'See the operation', history: 'See the history', details: 'See the spec' };
+
+export function head(subject) {
+  const { app } = subject;
+  const diagnosis = diagnose(app, subject);
+  return [
+    pageHead({
+      title: subject.name,
+      parent: ['/applications', 'Applications'],
+      beside: [status(syncOf(app)), status(healthOf(app))],
+      actions: actions(subject),
+    }),
+    h('div', { role: 'status' }, banner(diagnosis, control(subject, diagnosis))),
+    h('ul.notices', {}, notices(app, diagnosis).map((notice) => h('li', {}, finding(notice)))),
+    mainFacts(app),
+  ];
+}
+
+function actions(subject) {
+  const { app, may } = subject;
+  const refreshing = annotation(app, 'argocd.argoproj.io/refresh') !== '';
+  return [
+    may.delete && button('Delete', () => askToDelete(subject), { shape: 'trash' }),
+    button('Refresh', () => refresh(subject, 'normal'), { shape: refreshing ? 'spinner' : 'refresh' }),
+    may.sync && (isOperating(app)
+      ? button('Terminate', () => askToTerminate(subject), { shape: 'stop' })
+      : button('Sync', () => askToSync(subject), { shape: 'sync', kind: 'primary', refusal: syncRefusal(subject) })),
+  ];
+}
+
+function control(subject, { step, resource, text }) {
+  switch (step) {
+    case undefined:
+      return undefined;
+    case 'approve':
+      return subject.may.sync && button('Approve deletion', () => askToApprove(subject, text));
+    case 'refresh':
+      return button('Hard refresh', () => refresh(subject, 'hard'));
+    case 'resource':
+      return h('a.button', { href: here({ resource: keyOf(resource), view: 'events' }) }, 'See its events');
+    default:
+      return h('a.button', { href: here({ tab: step }), 'data-replace': true }, TAB_STEPS[step]);
+  }
+}
+
+/** The conditions that the diagnosis does not tell of. */
+function notices(app, diagnosis) {
+  return conditionsOf(app).filter((condition) => condition !== diagnosis.condition).map(({ type, message }) => ({
+    tone: type.endsWith('Error') ? 'bad' : 'warn',
+    text: [h('strong', {}, `${conditionName(type)}. `), sentence(message)],
+  }));
+}
+
+function mainFacts(app) {
+  const last = app.status?.operationState;
+  const [set, drift, starter] = [setOf(app), lastDriftOf(app), initiatorOf(last?.operation)];
+  const targets = new Set(sourcesOf(app.spec).map(({ targetRevision }) => targetRevision || 'HEAD'));
+  return facts([
+    ['Source', sourcesOf(app.spec).map(({ repoURL, path, chart }) => [h('div', {}, chart || path || '.'), detail(repositoryLink(repoURL))])],
+    ['Revision', [h('code', {}, revisionLabel(app.status?.sync) || 'unknown'), detail([...targets].join(', '))]],
+    ['Destination', [app.spec.destination?.namespace, detail(clusterOf(app))]],
+    ['Project', projectLink(projectOf(app))],
+    ['Policy', policy(app)],
+    ['Last sync', last?.finishedAt && [status(last.phase), detail(last.operation?.sync?.dryRun && 'dry run, ', time(last.finishedAt), starter && ` by ${starter}`)]],
+    ['Rollout', set && h('a', { href: objectHref('applicationsets', set) }, set.name)],
+    ['Depends on', dependencies(app)],
+    ['Last drift', drift && [drift.what, detail(time(drift.at))]],
+  ], 'strip');
+}
+
+function policy(app) {
+  const automation = automationOf(app);
+  const patience = annotation(app, 'plumb.dev/rollback-after');
+  const traits = [automation?.prune && 'prune', automation?.selfHeal && 'self-heal', patience && `rolls back after ${patience}`];
+  return [automation ? 'Automated' : 'Manual', detail(traits.filter(Boolean).join(', '))];
+}
+
+function dependencies(app) {
+  return annotation(app, 'plumb.dev/depends-on').split(/[,\s]+/).filter(Boolean).map((written, index) => {
+    const [name, namespace = app.metadata.namespace] = written.split('/').reverse();
+    return [index > 0 && ', ', h('a', { href: objectHref('applications', { namespace, name }) }, written)];
+  });
+}

@@ -1,0 +1,53 @@
+// Past syncs, newest first, with their commits.
+import { route } from '../core/api.js';
+import { h, patch } from '../core/dom.js';
+import { automationOf, initiatorOf, revisionsOf, sourcesOf } from '../model/application.js';
+import { shortRevision } from '../model/text.js';
+import { empty } from '../parts/states.js';
+import { button, detail, table, time, wide } from '../parts/widgets.js';
+import { askToRollBack } from './actions.js';
+import { syncRefusal } from './sync.js';
+
+export function showHistory(region, subject, signal) {
+  const commits = new Map();
+
+  function commit(entry, revision, index) {
+    const { chart } = sourcesOf(entry)[index] ?? {};
+    if (chart) {
+      return h('div', {}, `Chart ${chart} ${revision}`);
+    }
+    if (!commits.has(revision)) {
+      commits.set(revision, { note: '…' });
+      subject.get(route`revisions/${revision}/metadata`, { sourceIndex: index, versionId: entry.id ?? 0 }, signal)
+        .catch((error) => ({ note: `The commit cannot be read: ${error.message}` }))
+        .then((metadata) => commits.set(revision, metadata))
+        .then(draw);
+    }
+    const { message = '', author, note } = commits.get(revision);
+    return [h('div', { title: message }, message.split('\n')[0]), detail(note ?? author)];
+  }
+
+  function row(entry, position) {
+    const refusal = automationOf(subject.app) ? 'Automated sync would undo a rollback. Revert the commit in Git.' : syncRefusal(subject);
+    return {
+      key: entry.id ?? 0,
+      cells: [
+        revisionsOf(entry).map((revision) => h('div', {}, h('code', { title: revision }, shortRevision(revision)))),
+        revisionsOf(entry).map((revision, index) => commit(entry, revision, index)),
+        [time(entry.deployedAt), detail(initiatorOf(entry) && `by ${initiatorOf(entry)}`)],
+        position === 0
+          ? h('span.tag', {}, 'Latest')
+          : subject.may.sync && button('Roll back', () => askToRollBack(subject, entry), { shape: 'undo', refusal }),
+      ],
+    };
+  }
+
+  function draw() {
+    const entries = (subject.app.status?.history ?? []).toReversed();
+    patch(region, entries.length
+      ? table(['Revision', { label: 'Commit', class: 'prose' }, wide('Deployed'), { label: h('span.unseen', {}, 'Action'), class: 'end' }], entries.map(row))
+      : empty('No history yet', 'Each whole sync that succeeds is listed here.'));
+  }
+
+  subject.observe(signal, draw);
+}

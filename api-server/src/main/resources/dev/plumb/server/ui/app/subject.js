@@ -1,0 +1,114 @@
+// The Application that a page is about: its present state, kept live, and the calls that concern it.
+import { can, get, route, send } from '../core/api.js';
+import { keepWatching, poll, stream, throttled } from '../core/live.js';
+import { annotation, keyOf, projectOf, resourcesOf, revisionsOf, syncOf } from '../model/application.js';
+
+const WINDOW_SECONDS = 30;
+const NOTE_FIELDS = ['group', 'kind', 'namespace', 'name', 'note'].map((field) => `items.${field}`).join();
+
+/** The name by which RBAC knows an object. Outside the controller's namespace it includes its own. */
+export async function rbacName(project, { namespace, name }) {
+  const { controllerNamespace = namespace } = await get('settings');
+  return [project, namespace !== controllerNamespace && namespace, name].filter(Boolean).join('/');
+}
+
+export class Subject extends EventTarget {
+  app;
+  tree;
+  treeError;
+  windows;
+  /** The objects that differ for a known reason, such as who changed them. */
+  changes = [];
+  may = {};
+  deleted = false;
+  /** Why it can no longer be followed. */
+  error;
+
+  #signal;
+  #notedFor;
+  #announce = throttled(() => this.#signal.aborted || this.dispatchEvent(new Event('change')), 60);
+
+  static async load(namespace, name, signal) {
+    const subject = new Subject();
+    subject.#signal = signal;
+    subject.app = await get(route`applications/${name}`, { appNamespace: namespace }, signal);
+    await subject.#askPermissions();
+    subject.#follow();
+    return subject;
+  }
+
+  get name() {
+    return this.app.metadata.name;
+  }
+
+  /** Changes whenever the diff may have. */
+  get comparison() {
+    const differing = resourcesOf(this.app).filter(({ status }) => status === 'OutOfSync').map(keyOf);
+    const { sync, reconciledAt } = this.app.status ?? {};
+    const content = annotation(this.app, 'state.plumb.dev/compared');
+    return JSON.stringify([differing, revisionsOf(sync), content, differing.length > 0 && reconciledAt]);
+  }
+
+  path(part) {
+    return route`applications/${this.name}` + (part && `/${part}`);
+  }
+
+  query(values) {
+    return { appNamespace: this.app.metadata.namespace, ...values };
+  }
+
+  get(part, values, signal = this.#signal) {
+    return get(this.path(part), this.query(values), signal);
+  }
+
+  send(method, part, body, values) {
+    return send(method, this.path(part), body, this.query(values));
+  }
+
+  /** Calls the listener now, and after every change. */
+  observe(signal, listener) {
+    this.addEventListener('change', listener, { signal });
+    listener();
+  }
+
+  #set(changes) {
+    Object.assign(this, changes);
+    this.#announce();
+  }
+
+  async #askPermissions() {
+    const object = await rbacName(projectOf(this.app), this.app.metadata);
+    const [sync, remove, logs] = await Promise.all([
+      can('applications', 'sync', object), can('applications', 'delete', object), can('logs', 'get', object),
+    ]);
+    this.may = { sync, delete: remove, logs };
+  }
+
+  #follow() {
+    const fail = (error) => this.#set({ error });
+    keepWatching(this.#signal, async (round, connected) => {
+      // The stream says nothing of an Application that went while nobody was listening.
+      this.#take({ application: await this.get('', {}, round) });
+      await stream('stream/applications', this.query({ name: this.name }), round, (event) => this.#take(event), connected);
+    }, fail);
+    keepWatching(this.#signal, (round, connected) => {
+      const take = (tree) => this.#set({ tree, treeError: undefined });
+      return stream(route`stream/applications/${this.name}/resource-tree`, this.query(), round, (tree) => {
+        connected();
+        take(tree);
+      }).catch((error) => round.aborted || this.#set({ treeError: error }));
+    }, fail);
+    // Without the windows the diagnosis is only less exact, and the server still enforces them.
+    poll(this.#signal, WINDOW_SECONDS, async (round) => this.#set({ windows: await this.get('syncwindows', {}, round).catch(() => undefined) }), fail);
+  }
+
+  #take({ type, application }) {
+    this.#set({ app: application, deleted: type === 'DELETED', error: undefined });
+    const comparison = this.comparison;
+    if (syncOf(application) === 'OutOfSync' && !application.operation && comparison !== this.#notedFor) {
+      this.#notedFor = comparison;
+      const keep = (changes) => comparison === this.#notedFor && this.#set({ changes });
+      this.get('managed-resources', { fields: NOTE_FIELDS }).then(({ items }) => keep(items ?? []), () => keep([]));
+    }
+  }
+}

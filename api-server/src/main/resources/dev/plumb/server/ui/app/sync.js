@@ -1,0 +1,110 @@
+// The sync dialog: a preview of what will be created, changed and deleted, from which to choose.
+import { h, patch } from '../core/dom.js';
+import { setQuery } from '../core/router.js';
+import { annotation, conditionsOf, isOperating, keyOf, labelOf, revisionLabel } from '../model/application.js';
+import { count } from '../model/text.js';
+import { ask } from '../parts/dialog.js';
+import { changeOf, diffDisclosure } from '../parts/diff.js';
+import { failure, loading } from '../parts/states.js';
+import { checkbox } from '../parts/widgets.js';
+import { loadChanges } from './diff-tab.js';
+
+export function syncRefusal({ app, windows }) {
+  if (app.metadata.deletionTimestamp) {
+    return 'It is being deleted.';
+  } else if (isOperating(app)) {
+    return 'Another sync is running.';
+  }
+  return windows?.canSync === false ? 'A sync window of its project forbids syncing now.' : undefined;
+}
+
+/** @param only the one object to sync, or nothing for the whole Application */
+export function askToSync(subject, only) {
+  const preview = h('div.preview', {}, loading('the newest revision'));
+  const outcome = h('p.outcome', { role: 'status' });
+  const options = { prune: false, dryRun: false };
+  const left = new Set();
+  let seen;
+
+  const option = (label, name, hint) => checkbox(label, {
+    name,
+    onchange: (event) => {
+      options[name] = event.currentTarget.checked;
+      summarise();
+    },
+  }, hint);
+  const dialog = ask({
+    title: `Sync ${only ? labelOf(only) : subject.name}`,
+    kind: 'large',
+    verb: 'Sync',
+    ready: false,
+    body: [
+      preview,
+      h('div.pair', {}, option('Prune', 'prune', 'Delete what is no longer in Git.'), option('Dry run', 'dryRun', 'Check everything, change nothing.')),
+      outcome,
+    ],
+    submit,
+  });
+  const chosen = () => seen.items.filter((item) => !left.has(keyOf(item)));
+  const isPartial = () => Boolean(only) || chosen().length < seen.items.length;
+
+  async function look() {
+    const app = await subject.get('', { refresh: 'normal' }, dialog.signal);
+    const error = conditionsOf(app).find(({ type }) => ['ComparisonError', 'InvalidSpecError'].includes(type));
+    if (error) {
+      throw new Error(error.message);
+    }
+    const items = (await loadChanges(subject, dialog.signal)).filter((item) => !only || keyOf(item) === keyOf(only));
+    const plan = JSON.stringify([annotation(app, 'state.plumb.dev/compared'), items.map((item) => [keyOf(item), changeOf(item)])]);
+    return { items, plan, revision: revisionLabel(app.status?.sync) };
+  }
+
+  function show(latest) {
+    seen = latest;
+    preview.replaceChildren(
+      h('p', {}, seen.items.length ? 'To reach revision ' : 'Nothing differs from revision ', h('code', {}, seen.revision), seen.items.length ? ':' : '.'),
+      ...seen.items.map((item) => h('div.pick', {}, picker(item), diffDisclosure(item, seen.items.length === 1))));
+    summarise();
+  }
+
+  function picker(item) {
+    const onchange = (event) => {
+      left[event.currentTarget.checked ? 'delete' : 'add'](keyOf(item));
+      summarise();
+    };
+    return h('input', { type: 'checkbox', checked: !left.has(keyOf(item)), onchange, 'aria-label': `Sync ${labelOf(item)}` });
+  }
+
+  function summarise() {
+    if (seen) {
+      const { text, ...offer } = describe(chosen(), options);
+      patch(outcome, text, isPartial() && ' A sync of chosen objects runs no hooks, and is not added to the history.');
+      dialog.offer({ ...offer, ready: chosen().length > 0 || seen.items.length === 0 });
+    }
+  }
+
+  async function submit() {
+    const latest = await look();
+    if (latest.plan !== seen.plan) {
+      show(latest);
+      throw new Error('Git or the cluster changed while you were looking, so nothing was synced. Review the new preview');
+    }
+    const resources = (only ? [only] : chosen()).map(({ group, kind, namespace, name }) => ({ group, kind, namespace, name }));
+    await subject.send('POST', 'sync', subject.query({ ...options, resources: isPartial() ? resources : undefined }));
+    setQuery({ tab: 'operation', resource: '', view: '' });
+  }
+
+  look().then(show, (error) => patch(preview, failure(error)));
+}
+
+function describe(items, { prune, dryRun }) {
+  const [created, updated, leftOver] = ['Create', 'Update', 'Delete'].map((change) => items.filter((item) => changeOf(item) === change).length);
+  const deleted = prune ? leftOver : 0;
+  const kept = leftOver > deleted ? ` Without prune, ${count(leftOver, 'object')} no longer in Git will stay.` : '';
+  const verb = deleted ? `Sync and delete ${deleted}` : 'Sync';
+  return {
+    text: `${created} to create, ${updated} to update, ${deleted} to delete.${kept}`,
+    verb: dryRun ? 'Start dry run' : verb,
+    danger: deleted > 0 && !dryRun,
+  };
+}

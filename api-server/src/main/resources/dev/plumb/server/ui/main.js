@@ -1,0 +1,68 @@
+// Chooses the page for the address, and gives it a signal that ends its requests when the person leaves.
+import { get, whenSignedOut } from './core/api.js';
+import { h } from './core/dom.js';
+import { currentPath, href, navigate, onNavigation } from './core/router.js';
+import { applyTheme } from './core/theme.js';
+import { shell } from './parts/shell.js';
+import { empty, failure } from './parts/states.js';
+
+const ROUTES = [
+  [/^\/(?:applications)?$/, () => import('./pages/applications.js')],
+  [/^\/applications\/(?:([^/]+)\/)?([^/]+)$/, () => import('./pages/application.js')],
+  [/^\/applicationsets$/, () => import('./pages/rollouts.js')],
+  [/^\/applicationsets\/(?:([^/]+)\/)?([^/]+)$/, () => import('./pages/rollout.js')],
+  [/^\/projects$/, () => import('./pages/projects.js')],
+  [/^\/projects\/([^/]+)$/, () => import('./pages/project.js')],
+  [/^\/repositories$/, () => import('./pages/repositories.js')],
+  [/^\/clusters$/, () => import('./pages/clusters.js')],
+];
+
+let visit = new AbortController();
+let frame;
+
+async function show() {
+  visit.abort();
+  visit = new AbortController();
+  const { signal } = visit;
+  const path = currentPath();
+  document.querySelectorAll('dialog').forEach((dialog) => dialog.remove());
+  try {
+    await (path === '/login' ? showSignIn(signal) : showPage(path, signal));
+  } catch (error) {
+    if (!signal.aborted) {
+      (frame?.main ?? document.body).replaceChildren(failure(error, () => location.reload()));
+    }
+  }
+}
+
+async function showSignIn(signal) {
+  frame = undefined;
+  await (await import('./pages/sign-in.js')).default({ signal });
+}
+
+async function showPage(path, signal) {
+  const [pattern, load] = ROUTES.find(([each]) => each.test(path)) ?? [];
+  const [page, user] = await Promise.all([load?.(), frame ?? get('session/userinfo', {}, signal)]);
+  signal.throwIfAborted();
+  const arriving = !frame;
+  frame ??= shell(user);
+  const main = frame.open(path);
+  if (!arriving) {
+    main.focus({ preventScroll: true });
+  }
+  if (page) {
+    const params = path.match(pattern).slice(1).map((part) => decodeURIComponent(part ?? ''));
+    await page.default({ main, params, signal });
+  } else {
+    main.append(empty('There is no such page', h('a', { href: href('/applications') }, 'Go to the applications')));
+  }
+}
+
+whenSignedOut(() => {
+  if (currentPath() !== '/login') {
+    navigate(href('/login', { return_url: location.pathname + location.search }), { replace: true });
+  }
+});
+applyTheme();
+onNavigation(show);
+show();

@@ -1,0 +1,47 @@
+// Numbers, times, revisions and addresses, as people read them.
+
+const UNITS = [[86_400, 'd'], [3600, 'h'], [60, 'min']];
+
+export function count(number, noun, plural = `${noun}s`) {
+  return `${number.toLocaleString('en')} ${number === 1 ? noun : plural}`;
+}
+
+export function ago(time) {
+  const seconds = (Date.now() - Date.parse(time)) / 1000;
+  const [size, unit] = UNITS.find(([each]) => seconds >= each) ?? [];
+  return size ? `${Math.floor(seconds / size)} ${unit} ago` : 'just now';
+}
+
+export function duration(from, to) {
+  const seconds = Math.max(0, Math.round((Date.parse(to) - Date.parse(from)) / 1000));
+  return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}
+
+export function shortRevision(revision) {
+  return revision.replace(/^(sha256:)?([0-9a-f]{7})[0-9a-f]{33,}$/, '$1$2');
+}
+
+export function sentence(text = '') {
+  const trimmed = text.trim();
+  return trimmed === '' || /[.!?]$/.test(trimmed) ? trimmed : `${trimmed}.`;
+}
+
+export function capitalised(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** An http(s) address without any credentials in it; nothing for any other text. */
+export function webAddress(text) {
+  if (!/^https?:\/\//i.test(text) || !URL.canParse(text)) {
+    return undefined;
+  }
+  const url = new URL(text);
+  url.username = '';
+  url.password = '';
+  return url.href;
+}
+
+/** A repository's host and path. */
+export function repositoryName(url = '') {
+  return url.replace(/^[a-z+]+:\/\//i, '').replace(/^[^/]*@/, '').replace(/\.git\/?$/, '');
+}

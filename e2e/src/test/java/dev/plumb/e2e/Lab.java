@@ -14,6 +14,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 
 /** One cluster, Git host and engine, which all tests in this JVM share. Each part starts when it is first used. */
@@ -28,8 +29,7 @@ public final class Lab {
     private final Deque<AutoCloseable> opened = new ConcurrentLinkedDeque<>();
     private final AtomicInteger scenes = new AtomicInteger();
     private final Once<GitHost> git = new Once<>(() -> own(GitHost.start(folder.resolve("git"))));
-    private final Once<LabCluster> cluster = new Once<>(() ->
-            own(new LabCluster(ControlPlanes.start(folder.resolve("cluster")))).withCrds());
+    private final Once<LabCluster> cluster = new Once<>(this::startCluster);
     private final Once<LabCluster> second = new Once<>(() -> own(LabCluster.apiServerOnly(folder.resolve("second"))));
     private final Once<LabEngine> engine = new Once<>(() ->
             own(new LabEngine(cluster(), NAMESPACE, folder.resolve("engine"))).start());
@@ -84,6 +84,14 @@ public final class Lab {
         String letters = hint.toLowerCase(Locale.ROOT).replaceAll("[^a-z]", "");
         return letters.substring(0, Math.min(NAME_LENGTH, letters.length()))
                 + String.format(Locale.ROOT, "-%03d", scenes.incrementAndGet());
+    }
+
+    private LabCluster startCluster() {
+        var prepared = new AtomicReference<LabCluster>();
+        ControlPlanes.start(
+                folder.resolve("cluster"),
+                plane -> prepared.set(own(new LabCluster(plane)).withCrds()));
+        return prepared.get();
     }
 
     private <T extends AutoCloseable> T own(T resource) {

@@ -15,17 +15,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javax.net.ssl.HttpsURLConnection;
 import org.jspecify.annotations.Nullable;
 
 /** etcd, kube-apiserver and kube-controller-manager as child processes that listen on loopback. */
 final class LocalControlPlane implements ControlPlane {
-    enum Extent {
-        API_SERVER,
-        WHOLE
-    }
-
     private static final Duration START_LIMIT = Duration.ofMinutes(3);
 
     // Those that roll workloads out, report status or remove finalizers. The rest have nothing to do without nodes.
@@ -64,16 +60,13 @@ final class LocalControlPlane implements ControlPlane {
         this.credentials = Credentials.create(folder);
     }
 
-    static LocalControlPlane start(Path folder, Extent extent) {
+    static LocalControlPlane start(Path folder, Consumer<LocalControlPlane> then) {
         var plane = new LocalControlPlane(Folders.create(folder.toAbsolutePath()));
         try {
             plane.startEtcd();
             plane.startApiServer();
             plane.credentials.writeKubeconfig(plane.server());
-            if (extent == Extent.WHOLE) {
-                plane.startControllers();
-                plane.node = StandInNode.start(plane.kubeconfig());
-            }
+            then.accept(plane);
             return plane;
         } catch (RuntimeException e) {
             plane.close();
@@ -147,7 +140,7 @@ final class LocalControlPlane implements ControlPlane {
                 .awaitReady(() -> Ports.isListening(etcdPort), START_LIMIT);
     }
 
-    private void startControllers() {
+    void startControllers() {
         run(
                 Program.KUBE_CONTROLLER_MANAGER,
                 ENVIRONMENT,
@@ -159,6 +152,7 @@ final class LocalControlPlane implements ControlPlane {
                 "--kube-api-burst=400",
                 "--root-ca-file=" + credentials.certificates(),
                 "--service-account-private-key-file=" + credentials.signingKey());
+        node = StandInNode.start(kubeconfig());
     }
 
     @CanIgnoreReturnValue

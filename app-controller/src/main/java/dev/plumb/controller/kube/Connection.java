@@ -10,6 +10,8 @@ import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.okhttp.OkHttpClientFactory;
 import io.fabric8.kubernetes.client.okhttp.OkHttpClientImpl;
 import io.fabric8.kubernetes.client.utils.HttpClientUtils;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -55,6 +57,11 @@ final class Connection implements AutoCloseable {
                 request.header(name, value);
             }
         });
+        if (current.headers().containsKey("Impersonate-User")) {
+            request.removeHeader("Impersonate-Group");
+            List.of(kubeconfig.first().getImpersonateGroups())
+                    .forEach(group -> request.addHeader("Impersonate-Group", group));
+        }
         return current.http().newCall(request.build());
     }
 
@@ -91,24 +98,32 @@ final class Connection implements AutoCloseable {
     private OkHttpClient client(Config config) {
         try {
             // HTTP/1.1 costs both ends less CPU than HTTP/2, and one stalled connection then stalls one request.
-            HttpClient.Factory factory = new OkHttpClientFactory();
-            return ((OkHttpClientImpl) factory.newBuilder(config).build())
-                    .getOkHttpClient()
-                    .newBuilder()
+            OkHttpClient.Builder builder = routed(config)
                     .protocols(List.of(Protocol.HTTP_1_1))
                     .connectionPool(pool)
                     .followRedirects(false)
                     .connectTimeout(Duration.ofSeconds(10))
                     .readTimeout(READ_TIMEOUT)
-                    .writeTimeout(READ_TIMEOUT)
-                    .build();
-        } catch (KubernetesClientException | IllegalArgumentException e) {
+                    .writeTimeout(READ_TIMEOUT);
+            return Handshakes.secure(builder, config);
+        } catch (KubernetesClientException | IllegalArgumentException | GeneralSecurityException | IOException e) {
             throw new ProblemException(
                     Reason.INVALID_INPUT,
                     "cluster " + kubeconfig.server() + ": its certificates or key cannot be read",
                     "Check that they are present and in PEM form.",
                     e);
         }
+    }
+
+    /** fabric8 knows every sort of proxy, but its client is slow to make, so it is asked only where there is one. */
+    private static OkHttpClient.Builder routed(Config config) {
+        if (config.getHttpsProxy() == null && config.getHttpProxy() == null) {
+            return new OkHttpClient.Builder();
+        }
+        HttpClient.Factory factory = new OkHttpClientFactory();
+        return ((OkHttpClientImpl) factory.newBuilder(config).build())
+                .getOkHttpClient()
+                .newBuilder();
     }
 
     private static String certificate(Config config) {

@@ -1,16 +1,24 @@
 package dev.plumb.controller.kube;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.plumb.api.cluster.ClusterConfig;
 import dev.plumb.api.json.Json;
 import dev.plumb.api.problem.ProblemException;
 import dev.plumb.api.problem.Reason;
+import dev.plumb.api.yaml.Yaml;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
@@ -34,38 +42,62 @@ public final class Kubeconfig {
      * @param context "" for the current one
      */
     public static Kubeconfig load(@Nullable Path file, String context) {
-        String wanted = context.isEmpty() ? null : context;
         if (file != null && !Files.isReadable(file)) {
             throw new ProblemException(
                     Reason.INVALID_INPUT, "kubeconfig " + file + " cannot be read", "Check its path and permissions.");
         }
-        Kubeconfig loaded = file != null
-                ? new Kubeconfig("kubeconfig " + file, () -> Config.fromKubeconfig(wanted, file.toFile()))
-                : new Kubeconfig("the kubeconfig", () -> Config.autoConfigure(wanted));
-        loaded.requireContext(context, file == null && Files.exists(SERVICE_ACCOUNT_TOKEN));
-        return loaded;
+        List<Path> files = file == null ? usualFiles() : List.of(file);
+        if (files.isEmpty() && context.isEmpty() && Files.exists(SERVICE_ACCOUNT_TOKEN)) {
+            return new Kubeconfig("the Pod's service account", () -> Config.autoConfigure(null));
+        }
+        String subject = file == null ? "the kubeconfig" : "kubeconfig " + file;
+        // The context that is current now stays the one in use, whatever becomes current later.
+        AtomicReference<String> chosen = new AtomicReference<>(context);
+        return new Kubeconfig(subject, () -> {
+            KubeContext found =
+                    context(subject, files.stream().map(Kubeconfig::document).toList(), requireNonNull(chosen.get()));
+            chosen.set(found.name());
+            return found.config(() -> files.size() == 1
+                    ? Config.fromKubeconfig(found.name(), files.get(0).toFile())
+                    : Config.autoConfigure(found.name()));
+        });
     }
 
     /** A kubeconfig document held in memory. */
     public static Kubeconfig of(String subject, JsonNode document) {
-        return new Kubeconfig(subject, () -> Config.fromKubeconfig(Json.compact(document)));
+        KubeContext context = context(subject, List.of(new KubeContext.Part(document, Path.of(""))), "");
+        return new Kubeconfig(subject, () -> context.config(() -> Config.fromKubeconfig(Json.compact(document))));
     }
 
-    // fabric8 falls back to another context or to the in-cluster URL, which could aim a command at the wrong cluster.
-    private void requireContext(String context, boolean inPod) {
-        var current = first.getCurrentContext();
-        if (!context.isEmpty() && (current == null || !context.equals(current.getName()))) {
-            throw new ProblemException(
-                    Reason.INVALID_INPUT,
-                    subject + " has no context \"" + context + "\"",
-                    "List them with: kubectl config get-contexts");
-        }
-        if (current == null && !inPod) {
-            throw new ProblemException(
-                    Reason.INVALID_INPUT,
-                    subject + " is missing or selects no cluster",
-                    "Set KUBECONFIG, or pass --kubeconfig and --context.");
-        }
+    private static List<Path> usualFiles() {
+        String listed = requireNonNullElse(System.getenv("KUBECONFIG"), "");
+        String home = requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));
+        return (listed.isEmpty()
+                        ? Stream.of(Path.of(home, ".kube", "config"))
+                        : Stream.of(listed.split(File.pathSeparator)).map(Path::of))
+                .filter(path -> Files.exists(path) && !Files.isDirectory(path))
+                .toList();
+    }
+
+    private static KubeContext.Part document(Path file) {
+        List<Yaml.Document> documents = Yaml.readAll(KubeContext.read(file), file.toString());
+        return new KubeContext.Part(
+                documents.isEmpty() ? Json.object() : documents.get(0).value(),
+                requireNonNull(file.toAbsolutePath().getParent()));
+    }
+
+    // There is no falling back to another context, which could aim a command at the wrong cluster.
+    private static KubeContext context(String subject, List<KubeContext.Part> documents, String name) {
+        return KubeContext.find(documents, name)
+                .orElseThrow(() -> name.isEmpty()
+                        ? new ProblemException(
+                                Reason.INVALID_INPUT,
+                                subject + " is missing or selects no cluster",
+                                "Set KUBECONFIG, or pass --kubeconfig and --context.")
+                        : new ProblemException(
+                                Reason.INVALID_INPUT,
+                                subject + " has no context \"" + name + "\" with a cluster",
+                                "List them with: kubectl config get-contexts"));
     }
 
     /** The API server's URL, without a final slash. */
@@ -78,6 +110,11 @@ public final class Kubeconfig {
         return requireNonNullElse(first.getNamespace(), "default");
     }
 
+    /** How the context recognises its API server, without the context's own credentials. */
+    public ClusterConfig.Tls trust() {
+        return Handshakes.trust(first);
+    }
+
     Config first() {
         return first;
     }
@@ -86,10 +123,7 @@ public final class Kubeconfig {
     Config readAgain() {
         try {
             return reader.get();
-        } catch (KubernetesClientException
-                | JacksonException
-                | IllegalArgumentException
-                | org.snakeyaml.engine.v2.exceptions.YamlEngineException e) {
+        } catch (KubernetesClientException | JacksonException | IllegalArgumentException | YamlEngineException e) {
             // A parser's message quotes the document, which holds credentials.
             throw new ProblemException(
                     Reason.INVALID_INPUT,

@@ -93,7 +93,7 @@ record ServerApplications(Terminal terminal, RestClient rest, String namespace) 
             if (Json.same(stored, edited)) {
                 return Saving.Result.UNCHANGED;
             }
-            rest.send("PUT", route(name).with("validate", saving.validate()), edited);
+            rest.send("PUT", route(name).with("validate", saving.validate()).with("conditional", true), edited);
             return Saving.Result.UPDATED;
         });
     }

@@ -1,11 +1,14 @@
 package dev.plumb.cli.backend;
 
-import dev.plumb.api.json.Json;
+import dev.plumb.api.model.Names;
+import dev.plumb.api.model.ObjectMeta;
 import dev.plumb.cli.rest.RestClient;
 import dev.plumb.cli.rest.Route;
 import dev.plumb.cli.terminal.Terminal;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -28,9 +31,15 @@ record ServerBackend(Terminal terminal, RestClient rest, String namespace) imple
         if (before.isEmpty()) {
             return Saving.Result.CREATED;
         }
-        boolean same = Stream.of("/spec", "/metadata/labels", "/metadata/annotations", "/metadata/finalizers")
-                .allMatch(part -> Json.same(before.get().at(part), after.at(part)));
-        return same ? Saving.Result.UNCHANGED : Saving.Result.UPDATED;
+        return written(before.get()).equals(written(after)) ? Saving.Result.UNCHANGED : Saving.Result.UPDATED;
+    }
+
+    /** The parts of an object that people write, and that no controller changes meanwhile. */
+    private static List<Object> written(ObjectNode object) {
+        ObjectMeta metadata = ObjectMeta.of(object);
+        Map<String, String> annotations = new HashMap<>(metadata.annotations());
+        annotations.keySet().removeIf(key -> key.startsWith(Names.STATE_PREFIX));
+        return List.of(object.path("spec"), metadata.labels(), annotations);
     }
 
     @Override

@@ -166,7 +166,7 @@ final class ClusterAddCommand implements Callable<Integer> {
         if (!execCommand.isEmpty()) {
             var exec = new ClusterConfig.Exec(
                     execCommand, execArguments, Pairs.parse("--exec-command-env", execEnvironment), execVersion, "");
-            return new ClusterConfig("", "", "", ContextTrust.of(kube.file(), context), null, exec, proxy, false);
+            return new ClusterConfig("", "", "", target.trust(), null, exec, proxy, false);
         }
         try (KubeClient client = KubeClient.connect(target)) {
             var account = new ManagerAccount(
@@ -175,8 +175,7 @@ final class ClusterAddCommand implements Callable<Integer> {
             if (serviceAccount.isEmpty()) {
                 account.install(namespaces);
             }
-            return new ClusterConfig(
-                    "", "", account.token(), ContextTrust.of(kube.file(), context), null, null, proxy, false);
+            return new ClusterConfig("", "", account.token(), target.trust(), null, null, proxy, false);
         }
     }
 }

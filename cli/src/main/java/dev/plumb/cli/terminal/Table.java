@@ -20,7 +20,8 @@ public final class Table {
     public Table row(@Nullable Object... cells) {
         rows.add(Arrays.stream(cells)
                 .limit(rows.get(0).size())
-                .map(cell -> Style.harmless(Objects.toString(cell, "").strip().replaceAll("\\s*[\\n\\t]\\s*", " ")))
+                .map(cell -> Style.harmless(
+                        Objects.toString(cell, "").stripTrailing().replaceAll("\\s*[\\n\\t]\\s*", " ")))
                 .toList());
         return this;
     }

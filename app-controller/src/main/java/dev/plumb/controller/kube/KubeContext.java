@@ -1,0 +1,132 @@
+package dev.plumb.controller.kube;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.plumb.api.json.Binder;
+import dev.plumb.api.json.Json;
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.problem.Reason;
+import io.fabric8.kubernetes.client.Config;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * One context of a kubeconfig, found by kubectl's rules: among several files, the first to define a name wins.
+ *
+ * <p>fabric8 could do this, but loads hundreds of model classes for it, and skips {@code tokenFile} and {@code as}.
+ */
+record KubeContext(String name, String namespace, Part cluster, Part user) {
+    /** A document, or an entry of one, and the folder that its relative paths start from. */
+    record Part(JsonNode fields, Path folder) {
+        @Nullable
+        String text(String key) {
+            String value = Json.text(fields, key);
+            return value.isEmpty() ? null : value;
+        }
+
+        @Nullable
+        String path(String key) {
+            String value = text(key);
+            return value == null ? null : folder.resolve(value).toString();
+        }
+    }
+
+    /** @param wanted "" for the current context. The result is empty where there is no such context */
+    static Optional<KubeContext> find(List<Part> documents, String wanted) {
+        String name = Stream.concat(
+                        Stream.of(wanted),
+                        documents.stream().map(document -> Json.text(document.fields(), "current-context")))
+                .filter(candidate -> !candidate.isEmpty())
+                .findFirst()
+                .orElse("");
+        return entry(documents, "context", name)
+                .flatMap(context -> entry(documents, "cluster", Json.text(context.fields(), "cluster"))
+                        .filter(cluster -> cluster.text("server") != null)
+                        .map(cluster -> new KubeContext(
+                                name,
+                                Json.text(context.fields(), "namespace"),
+                                cluster,
+                                entry(documents, "user", Json.text(context.fields(), "user"))
+                                        .orElse(new Part(Json.object(), context.folder())))));
+    }
+
+    private static Optional<Part> entry(List<Part> documents, String kind, String name) {
+        for (Part document : documents) {
+            for (JsonNode entry : document.fields().path(kind + "s")) {
+                if (Json.text(entry, "name").equals(name)) {
+                    return Optional.of(new Part(entry.path(kind), document.folder()));
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** @param withPlugin reads the same context with fabric8, which runs its credential plugin */
+    Config config(Supplier<Config> withPlugin) {
+        boolean plugin = user.fields().hasNonNull("exec") || user.fields().hasNonNull("auth-provider");
+        Config config = plugin ? withPlugin.get() : withCredentials();
+        String server = Json.text(cluster.fields(), "server");
+        config.setMasterUrl(server.contains("://") ? server : "https://" + server);
+        config.setNamespace(namespace.isEmpty() ? null : namespace);
+        config.setCaCertData(cluster.text("certificate-authority-data"));
+        config.setCaCertFile(cluster.path("certificate-authority"));
+        config.setTrustCerts(Json.flag(cluster.fields(), "insecure-skip-tls-verify"));
+        config.setTlsServerName(cluster.text("tls-server-name"));
+        config.setImpersonateUsername(user.text("as"));
+        config.setImpersonateGroups(
+                Binder.readList(user.fields().path("as-groups"), String.class).toArray(String[]::new));
+        setProxy(config);
+        return config;
+    }
+
+    private Config withCredentials() {
+        Config config = Config.empty();
+        String tokenFile = user.path("tokenFile");
+        config.setOauthToken(tokenFile == null ? user.text("token") : new String(read(Path.of(tokenFile)), UTF_8));
+        config.setUsername(user.text("username"));
+        config.setPassword(user.text("password"));
+        config.setClientCertData(user.text("client-certificate-data"));
+        config.setClientCertFile(user.path("client-certificate"));
+        config.setClientKeyData(user.text("client-key-data"));
+        config.setClientKeyFile(user.path("client-key"));
+        return config;
+    }
+
+    // As in Go, the environment's proxy is not for this machine itself.
+    private void setProxy(Config config) {
+        String proxy = cluster.text("proxy-url");
+        config.setNoProxy(new String[0]);
+        if (proxy == null && !config.getMasterUrl().matches("\\w+://(localhost|127[.\\d]+|\\[::1])([:/].*)?")) {
+            proxy = variable(config.getMasterUrl().startsWith("http:") ? "HTTP_PROXY" : "HTTPS_PROXY");
+            String exempt = variable("NO_PROXY");
+            config.setNoProxy(exempt == null ? new String[0] : exempt.strip().split("\\s*,\\s*"));
+        }
+        config.setHttpProxy(proxy);
+        config.setHttpsProxy(proxy);
+    }
+
+    private static @Nullable String variable(String name) {
+        return Stream.of(name, name.toLowerCase(Locale.ROOT))
+                .map(System::getenv)
+                .filter(value -> value != null && !value.isBlank())
+                .findFirst()
+                .orElse(null);
+    }
+
+    static byte[] read(Path file) {
+        try {
+            return Files.readAllBytes(file);
+        } catch (IOException e) {
+            throw new ProblemException(
+                    Reason.INVALID_INPUT, file + " cannot be read", "Check its path and permissions.", e);
+        }
+    }
+}

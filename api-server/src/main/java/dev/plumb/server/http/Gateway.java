@@ -98,7 +98,18 @@ public final class Gateway implements AutoCloseable {
     private void accept(
             HttpServerRequest request, String root, Installation installation, Function<Exchange, Mount> router) {
         Exchange exchange = new Exchange(request, root);
-        new Intake(exchange, router.apply(exchange), workers, bodyBytes).read(request, installation);
+        Mount mount = router.apply(exchange);
+        if (mount instanceof Dialogue dialogue) {
+            Dialogue.Listener listener = dialogue.open(exchange);
+            request.handler(part -> {
+                if (!exchange.isOver()) {
+                    listener.heard(part.getBytes());
+                }
+            });
+            request.exceptionHandler(failure -> exchange.abort()).endHandler(unused -> listener.finished());
+        } else {
+            new Intake(exchange, mount, workers, bodyBytes).read(request, installation);
+        }
     }
 
     private static HttpServerOptions options(@Nullable KeyMaterial tls) {

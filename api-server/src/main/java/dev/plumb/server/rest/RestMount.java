@@ -76,9 +76,7 @@ public final class RestMount implements Mount {
     private void answer(Exchange exchange, Endpoint endpoint, List<String> path) {
         Route route = endpoint.route();
         try {
-            Caller caller = route.access() == Route.Access.PUBLIC
-                    ? services.sessions().identifyOrAnonymous(SessionCookie.tokenOf(exchange))
-                    : services.sessions().identify(exchange);
+            Caller caller = route.caller(services.sessions(), exchange);
             Call call = new Call(caller, endpoint.request(path, exchange.query(), exchange.body()));
             FieldFilter filter = new FieldFilter(exchange.query().get("fields"));
             if (route.handler() instanceof Route.Single single) {

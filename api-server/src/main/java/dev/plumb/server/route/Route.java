@@ -1,8 +1,12 @@
 package dev.plumb.server.route;
 
+import dev.plumb.server.auth.SessionCookie;
+import dev.plumb.server.auth.Sessions;
 import dev.plumb.server.call.Call;
 import dev.plumb.server.call.Feed;
 import dev.plumb.server.call.Listing;
+import dev.plumb.server.http.Exchange;
+import dev.plumb.server.rbac.Caller;
 import java.util.List;
 import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
@@ -34,4 +38,11 @@ public record Route(String rpc, List<Binding> bindings, Access access, Handler h
     public record Many(Function<Call, Listing> answer) implements Handler {}
 
     public record Streamed(Function<Call, Feed> answer) implements Handler {}
+
+    /** Who asks. Throws where this route takes a token that the request does not have. */
+    public Caller caller(Sessions sessions, Exchange exchange) {
+        return access == Access.PUBLIC
+                ? sessions.identifyOrAnonymous(SessionCookie.tokenOf(exchange))
+                : sessions.identify(exchange);
+    }
 }

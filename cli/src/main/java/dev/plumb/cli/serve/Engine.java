@@ -2,10 +2,9 @@ package dev.plumb.cli.serve;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.plumb.api.metrics.Metrics;
-import dev.plumb.api.problem.ProblemException;
-import dev.plumb.api.problem.Reason;
 import dev.plumb.api.source.ManifestSource;
 import dev.plumb.cli.Version;
+import dev.plumb.controller.appset.Expander;
 import dev.plumb.controller.home.WatchedHome;
 import dev.plumb.controller.inspect.DirectInspector;
 import dev.plumb.controller.kube.KubeClient;
@@ -90,10 +89,7 @@ public final class Engine implements AutoCloseable {
                                     home,
                                     source,
                                     wiring.inspector(),
-                                    (set, installation, freshness) -> {
-                                        throw new ProblemException(
-                                                Reason.UNSUPPORTED, "ApplicationSets cannot be previewed", "");
-                                    },
+                                    new Expander(source),
                                     pushes.andThen(relay::publish),
                                     Version.number())))
                     .port();

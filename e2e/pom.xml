@@ -23,5 +23,11 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>k3s</artifactId>
+      <version>1.21.4</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -32,5 +32,12 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
+    <!-- Only tests use it, so it stays out of the plumb command. -->
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>k3s</artifactId>
+      <version>1.21.4</version>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 </project>

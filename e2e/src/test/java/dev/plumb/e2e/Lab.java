@@ -1,6 +1,6 @@
 package dev.plumb.e2e;
 
-import dev.plumb.sandbox.cluster.ControlPlanes;
+import dev.plumb.sandbox.cluster.ClusterKind;
 import dev.plumb.sandbox.git.GitHost;
 import dev.plumb.sandbox.process.Folders;
 import dev.plumb.sandbox.program.Program;
@@ -88,9 +88,10 @@ public final class Lab {
 
     private LabCluster startCluster() {
         var prepared = new AtomicReference<LabCluster>();
-        ControlPlanes.start(
-                folder.resolve("cluster"),
-                plane -> prepared.set(own(new LabCluster(plane)).withCrds()));
+        ClusterKind.chosen()
+                .start(
+                        folder.resolve("cluster"),
+                        plane -> prepared.set(own(new LabCluster(plane)).withCrds()));
         return prepared.get();
     }
 

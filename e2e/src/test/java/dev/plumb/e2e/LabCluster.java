@@ -11,8 +11,8 @@ import dev.plumb.api.model.GroupKind;
 import dev.plumb.api.model.ObjectName;
 import dev.plumb.controller.kube.KubeClient;
 import dev.plumb.controller.kube.Kubeconfig;
+import dev.plumb.sandbox.cluster.ClusterKind;
 import dev.plumb.sandbox.cluster.ControlPlane;
-import dev.plumb.sandbox.cluster.ControlPlanes;
 import dev.plumb.sandbox.program.Program;
 import dev.plumb.sandbox.program.Programs;
 import java.nio.file.Path;
@@ -53,7 +53,7 @@ public final class LabCluster implements AutoCloseable {
     }
 
     static LabCluster apiServerOnly(Path folder) {
-        return new LabCluster(ControlPlanes.startApiServerOnly(folder));
+        return new LabCluster(ClusterKind.chosen().startApiServerOnly(folder));
     }
 
     public ControlPlane plane() {

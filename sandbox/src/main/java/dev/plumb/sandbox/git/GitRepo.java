@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -150,6 +151,11 @@ public final class GitRepo {
     /** Removes a branch or tag, given in full, such as {@code refs/heads/topic}. */
     public void deleteRef(String ref) {
         unchecked(() -> forced(ref).delete());
+    }
+
+    /** Sends the webhook that GitHub would send for the newest commit on main. */
+    public void announcePush(String webhookUrl) {
+        PushEvent.send(URI.create(webhookUrl), url, head());
     }
 
     /** Answers every request with 503, until {@link #recover}. */

@@ -20,7 +20,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * Looks for a program in some folders, then in a cache, which it fills from conda-forge or from the makers.
+ * Looks for a program in some folders, then in a cache, which it fills from a package or from the makers.
  *
  * <p>A conda prefix cannot be moved, so it is built in place, under a file lock, and counts only once it is marked
  * complete. Whatever an interrupted installation left is removed by the next.
@@ -75,28 +75,34 @@ final class Installer {
 
     private Path install(Program program) {
         var failures = new ArrayList<String>();
-        for (Runnable way : List.<Runnable>of(() -> fromCondaForge(program), () -> fromMakers(program))) {
+        Consumer<Program> fromPackage = program.isOnCondaForge() ? this::fromCondaForge : this::fromDebian;
+        for (Consumer<Program> way : List.of(fromPackage, this::fromMakers)) {
             try {
-                way.run();
+                way.accept(program);
                 return cached(program).orElseThrow(() -> unavailable("the package holds no " + program.command()));
             } catch (ProblemException e) {
                 failures.add("  - " + e.problem().message().replace("\n", "\n    "));
             }
         }
-        throw new ProblemException(
-                Reason.UNAVAILABLE,
-                """
-                %1$s is not on PATH, and could not be installed:
-                %2$s
-                Install %1$s %3$s and put it on PATH, or name its folder in %4$s. With conda or micromamba:
-                  micromamba create -p ~/plumb-programs -c conda-forge %5$s
-                  export %4$s=~/plumb-programs/bin""".formatted(
-                                program.command(),
-                                String.join("\n", failures),
-                                program.version(),
-                                Programs.FOLDERS_VARIABLE,
-                                program.condaSpec()),
-                "");
+        throw unavailable(program.command() + " is not on PATH, and could not be installed:\n"
+                + String.join("\n", failures) + "\n" + advice(program));
+    }
+
+    private static String advice(Program program) {
+        String lead = "Install " + program.command() + " " + program.version()
+                + " and put it on PATH, or name its folder in " + Programs.FOLDERS_VARIABLE + ". For example:";
+        List<String> commands = program.isOnCondaForge()
+                ? List.of(
+                        "micromamba create -p ~/plumb-programs -c conda-forge " + program.condaSpec(),
+                        "export " + Programs.FOLDERS_VARIABLE + "=~/plumb-programs/bin")
+                : List.of("apt-get install " + program.command(), "brew install " + program.command());
+        return lead + "\n  " + String.join("\n  ", commands);
+    }
+
+    private void fromDebian(Program program) {
+        Path apt = onSearchPath("apt-get").orElseThrow(() -> unavailable("apt-get is not on PATH"));
+        progress.accept("Unpacking the system's " + program.command() + " package into " + cache);
+        DebianPackage.install(apt, program.command(), downloaded(program));
     }
 
     private void fromCondaForge(Program program) {

@@ -8,7 +8,8 @@ public enum Program {
     KUBECTL("kubectl", "kubernetes-client", "1.34.3"),
     HELM("helm", "kubernetes-helm", "3.19.0"),
     KUSTOMIZE("kustomize", "kustomize", "5.8.1"),
-    JSONNET("jsonnet", "jsonnet", "0.22.0"),
+    // conda-forge's package of this name holds only the Python binding.
+    JSONNET("jsonnet", "", "0.20.0"),
     GITEA("gitea", "gitea", "1.25.5"),
     ARGOCD("argocd", "argocd-cli", "3.4.3"),
     REDIS_SERVER("redis-server", "redis-server", "8.8.0"),
@@ -32,6 +33,11 @@ public enum Program {
 
     public String version() {
         return version;
+    }
+
+    /** Whether conda-forge builds it. Otherwise Debian has a package, named as the command, that needs no other. */
+    boolean isOnCondaForge() {
+        return !condaPackage.isEmpty();
     }
 
     String condaPackage() {

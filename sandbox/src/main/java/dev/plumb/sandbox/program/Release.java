@@ -46,7 +46,14 @@ record Release(URI file, URI checksums, String member) {
                         "argocd-" + target,
                         "cli_checksums.txt",
                         "");
-            case JSONNET, GITEA, REDIS_SERVER, GRPCURL, FIREFOX, GECKODRIVER -> Optional.empty();
+            case JSONNET ->
+                listed(
+                        GITHUB + "google/go-jsonnet/releases/download/v" + version,
+                        "go-jsonnet_" + version + (linux ? "_Linux_" : "_Darwin_")
+                                + platform.arch().replace("amd64", "x86_64") + ".tar.gz",
+                        "checksums.txt",
+                        "jsonnet");
+            case GITEA, REDIS_SERVER, GRPCURL, FIREFOX, GECKODRIVER -> Optional.empty();
         };
     }
 

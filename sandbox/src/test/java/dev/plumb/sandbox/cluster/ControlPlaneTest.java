@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ControlPlaneTest {
     private static final String DEPLOYMENT = """
@@ -37,7 +39,7 @@ class ControlPlaneTest {
 
     @Test
     void rollsWorkloadsOutAndLeavesNoProcess(@TempDir Path folder) {
-        try (ControlPlane plane = ControlPlanes.start(folder);
+        try (ControlPlane plane = ClusterKind.chosen().start(folder, started -> {});
                 KubernetesClient client = new KubernetesClientBuilder()
                         .withConfig(Config.fromKubeconfig(plane.kubeconfig().toFile()))
                         .build()) {
@@ -51,9 +53,22 @@ class ControlPlaneTest {
                 assertThat(status(client, "batch/v1", "jobs/good", "succeeded")).isEqualTo(1);
                 assertThat(status(client, "batch/v1", "jobs/fail", "failed")).isEqualTo(1);
             });
-            assertThat(programsIn(folder)).isNotEmpty();
+            assertThat(programsIn(folder).isEmpty()).isEqualTo(ClusterKind.chosen() == ClusterKind.K3S);
         }
         await().untilAsserted(() -> assertThat(programsIn(folder)).isEmpty());
+    }
+
+    @ParameterizedTest(name = "setting {0}, programs {1}, Docker {2}: {3}")
+    @CsvSource({
+        "'', true, true, LOCAL",
+        "'', false, true, K3S",
+        "'', false, false, LOCAL",
+        "k3s, true, false, K3S",
+        "local, false, true, LOCAL"
+    })
+    void k3sIsChosenByNameOrWhereOnlyDockerIsAtHand(
+            String setting, boolean programs, boolean docker, ClusterKind expected) {
+        assertThat(ClusterKind.choose(setting, () -> programs, () -> docker)).isEqualTo(expected);
     }
 
     private static long status(KubernetesClient client, String apiVersion, String object, String field) {

@@ -70,8 +70,8 @@ public final class Membership implements AutoCloseable {
     @GuardedBy("this")
     private List<String> published = List.of();
 
-    @GuardedBy("this")
-    private Share share = Share.NOTHING;
+    // Written under the lock.
+    private volatile Share share = Share.NOTHING;
 
     private Membership(KubeApi kube, String namespace, String identity) {
         this.kube = kube;
@@ -98,6 +98,10 @@ public final class Membership implements AutoCloseable {
         listeners.add(listener);
         listener.accept(share);
         return () -> listeners.remove(listener);
+    }
+
+    public Share share() {
+        return share;
     }
 
     /** Throws once the Lease may have run out, also in a process that was paused and has not noticed yet. */

@@ -9,6 +9,7 @@ import dev.plumb.controller.home.WatchedHome;
 import dev.plumb.controller.inspect.DirectInspector;
 import dev.plumb.controller.kube.KubeClient;
 import dev.plumb.controller.kube.Kubeconfig;
+import dev.plumb.controller.metrics.StateGauges;
 import dev.plumb.controller.share.Membership;
 import dev.plumb.controller.share.PushRelay;
 import dev.plumb.repo.RepoServer;
@@ -49,6 +50,7 @@ public final class Engine implements AutoCloseable {
     }
 
     private void wire() {
+        keep(new ProcessGauges());
         metricsPort = keep(ProbeServer.start(options.address(), options.metricsPort(), () -> ready, Metrics::scrape))
                 .port();
         ManifestSource source = source();
@@ -106,7 +108,14 @@ public final class Engine implements AutoCloseable {
         Wiring wiring =
                 new Wiring(options, home.writingThrough(fenced), fenced, shared.source(), shared.inspector(), pushes);
         keep(new ApplicationPart(membership).start(wiring));
-        Map<String, Part> loops = Map.of();
+        keep(new StateGauges(home, name -> membership.share().holds(name.instanceName(options.namespace()))));
+        Map<String, Part> loops = Map.of(
+                "applicationsets",
+                new ApplicationSetPart(),
+                "webservices",
+                new WebServicePart(),
+                "notifications",
+                new NotifyPart());
         loops.forEach((name, part) -> keep(SoleOwner.run(membership, name, () -> part.start(wiring))));
     }
 

@@ -72,6 +72,24 @@ public record ServeOptions(
                 programs);
     }
 
+    public ServeOptions running(Set<Component> only) {
+        return new ServeOptions(
+                kubeconfig,
+                context,
+                namespace,
+                address,
+                port,
+                metricsPort,
+                repoPort,
+                insecure,
+                workDir,
+                only,
+                repoServer,
+                repoServerKey,
+                localRoots,
+                programs);
+    }
+
     public boolean runs(Component component) {
         return components.contains(component);
     }

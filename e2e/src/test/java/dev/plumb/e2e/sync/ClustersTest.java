@@ -1,0 +1,109 @@
+package dev.plumb.e2e.sync;
+
+import static dev.plumb.e2e.Docs.configMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plumb.api.json.Binder;
+import dev.plumb.api.json.Json;
+import dev.plumb.e2e.AppProbe;
+import dev.plumb.e2e.Doc;
+import dev.plumb.e2e.Lab;
+import dev.plumb.e2e.LabCluster;
+import dev.plumb.e2e.LabTest;
+import dev.plumb.e2e.Scene;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.node.ObjectNode;
+
+@LabTest
+class ClustersTest {
+    private static Doc deployingTo(Scene scene, String cluster) {
+        return scene.application().set("spec.destination", Map.of("name", cluster, "namespace", scene.name()));
+    }
+
+    @Test
+    void aRestrictedClusterTakesOnlyItsNamespaces(Scene shared) {
+        Scene scene = shared.isolated();
+        LabCluster edge = Lab.shared().secondCluster();
+        edge.namespace(scene.name());
+        scene.install(edge.secret("edge").set("stringData.namespaces", scene.name()));
+        scene.engine().start();
+
+        AppProbe app = scene.deploy(deployingTo(scene, "edge"), Scene.files(configMap("a")));
+        assertThat(edge.get("ConfigMap", scene.name(), "a").has("data")).isTrue();
+        assertThat(scene.live("ConfigMap", "a").exists()).isFalse();
+
+        scene.push(configMap("b").in("default"));
+        assertThat(app.condition("ComparisonError")).contains("ConfigMap default/b", "Secret");
+    }
+
+    @Test
+    void credentialsMayComeFromAProgram(Scene shared) {
+        Scene scene = shared.isolated();
+        LabCluster edge = Lab.shared().secondCluster();
+        edge.namespace(scene.name());
+        Doc secret = edge.secret("edge");
+        ObjectNode config = Json.parseObject(secret.text("stringData.config"));
+        ObjectNode credential = Json.object()
+                .put("apiVersion", "client.authentication.k8s.io/v1")
+                .put("kind", "ExecCredential");
+        credential.putObject("status").set("token", config.remove("bearerToken"));
+        config.set(
+                "execProviderConfig",
+                Binder.tree(Map.of(
+                        "command",
+                        "cat",
+                        "apiVersion",
+                        "client.authentication.k8s.io/v1",
+                        "args",
+                        List.of(scene.file("a credential; with $odd name.json", Json.compact(credential))
+                                .toString()))));
+        scene.install(secret.set("stringData.config", Json.compact(config)));
+        scene.engine().start();
+
+        scene.deploy(deployingTo(scene, "edge"), Scene.files(configMap("a")));
+
+        assertThat(edge.get("ConfigMap", scene.name(), "a").has("data")).isTrue();
+    }
+
+    @Test
+    void aClusterThatHangsOrRefusesTroublesOnlyItsOwnApplicationsAndRecovers(Scene shared) throws IOException {
+        Scene scene = shared.isolated();
+        LabCluster edge = Lab.shared().secondCluster();
+        edge.namespace(scene.name());
+        var silent = scene.closeLater(new java.net.ServerSocket(0, 100, InetAddress.getLoopbackAddress()));
+        scene.install(edge.secret("hung").set("stringData.server", "https://127.0.0.1:" + silent.getLocalPort()));
+        ObjectNode wrong =
+                Json.parseObject(edge.secret("edge").text("stringData.config")).put("bearerToken", "expired");
+        scene.install(edge.secret("edge").set("stringData.config", Json.compact(wrong)));
+        scene.engine().start();
+        scene.repo().commit(Scene.files(configMap("a")));
+        IntStream.range(0, 12)
+                .forEach(i -> scene.create(deployingTo(scene, "hung").named("hung-" + i)));
+        AppProbe refused = scene.create(deployingTo(scene, "edge").named("refused"));
+
+        scene.create(scene.application()).synced();
+        assertThat(refused.condition("ComparisonError")).contains("refused the credentials");
+
+        scene.install(edge.secret("edge"));
+        refused.synced();
+        silent.close();
+    }
+
+    @Test
+    void watchesResumeAfterTheApiServerRestarts(Scene shared) {
+        Scene scene = shared.isolated(shared.ownCluster().withCrds());
+        scene.engine().start();
+        AppProbe app = scene.deploy(configMap("a"), configMap("b"));
+
+        scene.cluster().plane().restartApiServer();
+
+        scene.live("ConfigMap", "a").delete();
+        scene.live("ConfigMap", "a").appears();
+        app.synced(scene.push(configMap("b", "later")));
+    }
+}

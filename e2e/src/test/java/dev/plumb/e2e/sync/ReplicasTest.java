@@ -1,0 +1,133 @@
+package dev.plumb.e2e.sync;
+
+import static dev.plumb.e2e.Docs.configMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plumb.api.json.Json;
+import dev.plumb.cli.serve.Component;
+import dev.plumb.e2e.LabTest;
+import dev.plumb.e2e.Ran;
+import dev.plumb.e2e.Scene;
+import dev.plumb.e2e.Wait;
+import dev.plumb.sandbox.process.Child;
+import dev.plumb.sandbox.process.Folders;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+@LabTest
+class ReplicasTest {
+    private static final int APPS = 12;
+
+    private static Child replica(Scene scene, String name) {
+        Path folder = Folders.create(scene.folder().resolve(name));
+        return scene.closeLater(Child.start(
+                name,
+                folder,
+                Ran.plumbCommand(
+                        "serve",
+                        "--kubeconfig",
+                        scene.cluster().kubeconfig().toString(),
+                        "--namespace",
+                        scene.controlNamespace(),
+                        "--address",
+                        "127.0.0.1",
+                        "--metrics-port",
+                        "0",
+                        "--components",
+                        "app-controller",
+                        "--work-dir",
+                        folder.resolve("work").toString()),
+                Map.of()));
+    }
+
+    private static void signal(Child replica, String name) {
+        Ran.process(List.of("sh", "-c", "kill -" + name + " " + replica.handle().pid()), Map.of())
+                .succeeded();
+    }
+
+    private static void awaitMembers(Scene scene, int count) {
+        Wait.until(
+                count + " replicas that agree",
+                () -> scene.cluster().list("Lease.coordination.k8s.io", scene.controlNamespace()).stream()
+                        .map(lease -> Json.text(lease, "metadata", "annotations", "state.plumb.dev/view"))
+                        .filter(view -> !view.isEmpty())
+                        .toList(),
+                views -> views.size() == count && views.stream().allMatch(view -> view.split(",").length == count));
+    }
+
+    /** Commits a value for every Application, and tells only the API server, which runs in a process of its own. */
+    private static String release(Scene scene, String value) {
+        String commit = scene.repo()
+                .commit(IntStream.range(0, APPS)
+                        .boxed()
+                        .collect(Collectors.toMap(i -> "app" + i + "/a.yaml", i -> configMap("app" + i, value))));
+        Ran.process(
+                        List.of(
+                                "curl",
+                                "-sSf",
+                                "--noproxy",
+                                "*",
+                                "-H",
+                                "X-GitHub-Event: push",
+                                "-H",
+                                "Content-Type: application/json",
+                                "-d",
+                                "{\"ref\": \"refs/heads/main\", \"repository\": {\"clone_url\": \""
+                                        + scene.repo().url() + "\"}}",
+                                scene.engine().url() + "/api/webhook"),
+                        Map.of())
+                .succeeded();
+        return commit;
+    }
+
+    private static void awaitAll(Scene scene, String commit) {
+        IntStream.range(0, APPS).forEach(i -> scene.app(scene.name() + i).synced(commit));
+    }
+
+    private static long syncsBy(Child replica, String commit) {
+        return replica.output()
+                .lines()
+                .filter(line -> line.contains("Sync operation to " + commit + " succeeded"))
+                .count();
+    }
+
+    @Test
+    void replicasShareTheApplicationsAndSurviveAKillAndAPause(Scene shared) {
+        Scene scene = shared.isolated();
+        scene.engine().start(options -> options.running(Set.of(Component.API_SERVER)));
+        List<Child> replicas =
+                Stream.of("a", "b", "c").map(name -> replica(scene, name)).toList();
+        awaitMembers(scene, 3);
+        String first = release(scene, "first");
+        IntStream.range(0, APPS)
+                .forEach(i -> scene.create(scene.application("app" + i).named(scene.name() + i)));
+        awaitAll(scene, first);
+        Wait.until(
+                "each sync to be logged once",
+                () -> replicas.stream()
+                                .mapToLong(replica -> syncsBy(replica, first))
+                                .sum()
+                        == APPS);
+        assertThat(replicas).allMatch(replica -> syncsBy(replica, first) < APPS);
+        awaitAll(scene, release(scene, "relayed"));
+
+        replicas.get(0).close();
+        signal(replicas.get(1), "STOP");
+        String alone = release(scene, "alone");
+        awaitAll(scene, alone);
+        signal(replicas.get(1), "CONT");
+        awaitMembers(scene, 2);
+
+        awaitAll(scene, release(scene, "rejoined"));
+        assertThat(syncsBy(replicas.get(1), alone)).isZero();
+        IntStream.range(0, APPS).forEach(i -> scene.app(scene.name() + i)
+                .expect("status.history.3.id", 3)
+                .expect("status.history.4", null));
+    }
+}

@@ -48,6 +48,10 @@ record Notice(String scope, Audience audience, int condition, String occasion, I
             if (Json.at(status, "operationState", "syncResult") instanceof ObjectNode result) {
                 result.remove("resources");
             }
+            // Manifests from a local sync may hold Secrets.
+            if (Json.at(status, "operationState", "operation", "sync") instanceof ObjectNode sync) {
+                sync.remove("manifests");
+            }
             int size = Json.bytes(entry).length;
             if (size <= room) {
                 room -= size;

@@ -6,7 +6,8 @@ import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.controller.template.Regex;
 import java.util.List;
 import net.thisptr.jackson.jq.Expression;
 import net.thisptr.jackson.jq.Function;
@@ -41,8 +42,8 @@ final class JqMatch implements Function {
 
     private static Pattern compile(String regex, String options) throws JsonQueryException {
         try {
-            return Pattern.compile(regex, options.contains("i") ? Pattern.CASE_INSENSITIVE : 0);
-        } catch (PatternSyntaxException e) {
+            return Regex.compile((options.contains("i") ? "(?i)" : "") + regex);
+        } catch (ProblemException e) {
             throw new JsonQueryException(e);
         }
     }

@@ -81,6 +81,11 @@ class LuaScriptTest {
     }
 
     @Test
+    void aScriptSavedOnWindowsRunsLikeACleanOne() {
+        assertThat(run("\uFEFF-- note\r\nlocal s = [[a\r\nb]]\r\nreturn s\r\n")).isEqualTo("a\nb");
+    }
+
+    @Test
     void oneScriptLeavesNothingForTheNext() {
         run("leftover = 1; string.upper = nil; pcall(function() getmetatable('').__index = {} end)");
 

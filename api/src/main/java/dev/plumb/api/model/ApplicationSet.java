@@ -5,6 +5,7 @@ import dev.plumb.api.json.Field;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -24,7 +25,21 @@ public record ApplicationSet(
             Strategy strategy,
             PreservedFields preservedFields,
             List<IgnoredDifference> ignoreApplicationDifferences,
-            boolean applyNestedSelectors) {}
+            boolean applyNestedSelectors) {
+
+        /** The kind and the fields of every generator that has no children, at any depth. */
+        public List<Map.Entry<String, JsonNode>> leafGenerators() {
+            return generators.stream().map(Binder::write).flatMap(Spec::leaves).toList();
+        }
+
+        private static Stream<Map.Entry<String, JsonNode>> leaves(JsonNode entry) {
+            return entry.propertyStream()
+                    .filter(kind -> !kind.getKey().equals("selector"))
+                    .flatMap(kind -> kind.getValue().has("generators")
+                            ? kind.getValue().path("generators").valueStream().flatMap(Spec::leaves)
+                            : Stream.of(kind));
+        }
+    }
 
     public record Template(
             @Field(required = true) TemplateMeta metadata,

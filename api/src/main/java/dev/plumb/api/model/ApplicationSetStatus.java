@@ -23,6 +23,7 @@ public record ApplicationSetStatus(
     public static final String RESOURCES_UP_TO_DATE = "ResourcesUpToDate";
     public static final String ROLLOUT_PROGRESSING = "RolloutProgressing";
     public static final String DELETION_PAUSED = "DeletionPausedWarning";
+    public static final String ROLLOUT_DISABLED = "RolloutDisabledWarning";
 
     /** @param status "True" or "False" */
     public record SetCondition(

@@ -79,8 +79,14 @@ final class Retirement {
     /** Comes before any other write of the pass. */
     void recordPause() {
         if (pause.isPresent() || doomed.isEmpty()) {
-            record(pause.map(DeletionBrake.Pause::digest).orElse(""));
+            String digest = pause.map(DeletionBrake.Pause::digest).orElse("");
+            record(digest.equals(draft.metadata().annotation(Names.PAUSED_DELETION)) ? digest : "");
         }
+    }
+
+    /** Comes after the status, so that nobody can approve a list whose names are not shown yet. */
+    void offerApproval() {
+        pause.ifPresent(held -> record(held.digest()));
     }
 
     /** Returns the deletions that failed. */
@@ -103,7 +109,7 @@ final class Retirement {
                 Names.APPROVED_DELETION,
                 "",
                 OWNED_AT_PAUSE,
-                digest.isEmpty() ? "" : Integer.toString(owned)));
+                pause.isEmpty() ? "" : Integer.toString(owned)));
     }
 
     private void retire(StoredObject app) {

@@ -39,6 +39,7 @@ final class SetPass {
     private final SetReport report;
     private final SortedMap<String, Problem> failures = new TreeMap<>();
     private final List<Instant> lookAgain = new ArrayList<>();
+    private Runnable afterStatus = () -> {};
 
     SetPass(Services services, SetState state, ApplicationSet set, Instant now) {
         this.services = services;
@@ -62,6 +63,7 @@ final class SetPass {
         Optional<Fault> fault =
                 generated.expansion().fault().or(() -> converge(generated, requireNonNull(generated.rules())));
         draft.report(report.build(state.family.snapshot(), fault));
+        afterStatus.run();
         if (state.refreshSeen != null && !generated.since().isBefore(state.refreshSeen)) {
             draft.annotate(Map.of(ApplicationSet.REFRESH, ""));
             state.refreshSeen = null;
@@ -110,6 +112,7 @@ final class SetPass {
             throw new ProblemException(Reason.CONFLICT, "the set has changed", "");
         }
         retirement.recordPause();
+        afterStatus = retirement::offerApproval;
         report.deletionPaused(retirement.warning());
         Optional<Fault> written = write(differing, ownership);
         Set<String> unsettled = new HashSet<>(invalid.keySet());

@@ -30,7 +30,7 @@ final class SetReport {
     private static final int MOST_RESOURCES = 5000;
     private static final int MOST_MEMBERS = 2500;
     private static final int LONGEST_MESSAGE = 4000;
-    private static final String STAGING_OFF = "RolloutDisabledWarning";
+
     private static final String HEALTHY = Standing.Stage.HEALTHY.toString();
 
     private final Instant now;
@@ -51,7 +51,7 @@ final class SetReport {
         conditions.remove(ApplicationSetStatus.ROLLOUT_PROGRESSING);
         members = List.of();
         warn(
-                STAGING_OFF,
+                ApplicationSetStatus.ROLLOUT_DISABLED,
                 "ProgressiveSyncsDisabled",
                 Optional.of("RollingSync is ignored, so each Application follows its own sync policy. Set "
                                 + SetRules.PROGRESSIVE_SYNCS + " to \"true\" in argocd-cmd-params-cm.")
@@ -70,7 +70,7 @@ final class SetReport {
     }
 
     void rollout(Rollout rollout) {
-        conditions.remove(STAGING_OFF);
+        conditions.remove(ApplicationSetStatus.ROLLOUT_DISABLED);
         Map<String, Member> before = members.stream()
                 .collect(Collectors.toMap(Member::application, member -> member, (first, second) -> first));
         if (isStillComplete(rollout, before)) {

@@ -3,7 +3,6 @@ package dev.plumb.controller.appset;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.plumb.api.config.Settings;
-import dev.plumb.api.json.Binder;
 import dev.plumb.api.json.Json;
 import dev.plumb.api.model.ApplicationSet;
 import dev.plumb.api.problem.ProblemException;
@@ -51,10 +50,7 @@ record SetRules(
                 && !strategy.rollingSync().steps().isEmpty();
         boolean staged = rolling && parameters.flag(PROGRESSIVE_SYNCS, false);
         Duration gitInterval = parameters.duration("applicationsetcontroller.requeue.after", GIT_INTERVAL);
-        var leaves = spec.generators().stream()
-                .map(Binder::write)
-                .flatMap(SetRules::leaves)
-                .toList();
+        var leaves = spec.leafGenerators();
         return new SetRules(
                 policy(spec, parameters),
                 staged ? Optional.of(new Steps(strategy.rollingSync().steps())) : Optional.empty(),
@@ -100,13 +96,6 @@ record SetRules(
 
     private static Set<String> union(List<String> some, List<String> others) {
         return Stream.concat(some.stream(), others.stream()).collect(Collectors.toSet());
-    }
-
-    private static Stream<Map.Entry<String, JsonNode>> leaves(JsonNode entry) {
-        return entry.propertyStream()
-                .flatMap(kind -> kind.getValue().has("generators")
-                        ? kind.getValue().path("generators").valueStream().flatMap(SetRules::leaves)
-                        : Stream.of(kind));
     }
 
     private static Duration interval(Map.Entry<String, JsonNode> leaf, Duration gitInterval) {

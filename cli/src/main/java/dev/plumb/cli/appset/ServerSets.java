@@ -1,0 +1,76 @@
+package dev.plumb.cli.appset;
+
+import dev.plumb.api.json.Binder;
+import dev.plumb.api.json.Json;
+import dev.plumb.api.model.Application;
+import dev.plumb.api.model.ApplicationSet;
+import dev.plumb.api.model.Names;
+import dev.plumb.api.model.ObjectMeta;
+import dev.plumb.api.model.ObjectName;
+import dev.plumb.cli.backend.Saving;
+import dev.plumb.cli.rest.RestClient;
+import dev.plumb.cli.rest.Route;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
+
+/** ApplicationSets through a server's REST API. */
+record ServerSets(RestClient rest) implements Sets {
+    private static final Route SETS = Route.api("applicationsets");
+
+    @Override
+    public List<ObjectNode> list(String labelSelector) {
+        return rest.items(SETS.with("selector", labelSelector));
+    }
+
+    @Override
+    public ObjectNode get(String name) {
+        return rest.get(SETS.below(name));
+    }
+
+    @Override
+    public List<Application> applications(ApplicationSet set) {
+        return Sets.controlledBy(
+                set,
+                rest.items(Route.api("applications")
+                        .with("projects", set.literalProject().orElse(""))));
+    }
+
+    @Override
+    public Saving.Result save(ObjectNode set, Saving saving) {
+        Optional<ObjectMeta> before =
+                rest.find(SETS.below(ObjectName.of(set).name())).map(ObjectMeta::of);
+        ObjectMeta after = ObjectMeta.of(rest.post(SETS.with("upsert", saving.upsert()), set));
+        return before.map(old -> old.generation() == after.generation()
+                                && old.labels().equals(after.labels())
+                                && old.annotations().equals(after.annotations())
+                        ? Saving.Result.UNCHANGED
+                        : Saving.Result.UPDATED)
+                .orElse(Saving.Result.CREATED);
+    }
+
+    @Override
+    public List<ObjectNode> generate(ObjectNode set) {
+        return Binder.readList(
+                rest.post(SETS.below("generate"), Json.object().set("applicationSet", set))
+                        .path("applications"),
+                ObjectNode.class);
+    }
+
+    @Override
+    public void delete(String name) {
+        rest.delete(SETS.below(name));
+    }
+
+    @Override
+    public void confirmDeletion(ApplicationSet shown) {
+        rest.post(
+                SETS.below(shown.name(), "confirm-deletion"),
+                Json.object().put("digest", shown.metadata().annotation(Names.PAUSED_DELETION)));
+    }
+
+    @Override
+    public void close() {
+        rest.close();
+    }
+}

@@ -121,7 +121,7 @@ final class RenderCache implements AutoCloseable {
 
     private CompletableFuture<Rendered.Content> plan(SourceJob job, Map<Object, CompletableFuture<?>> arrivals) {
         return CompletableFuture.completedFuture(job)
-                .thenComposeAsync(same -> withinMemory(() -> planNow(same, arrivals)), planning);
+                .thenComposeAsync(same -> planNow(same, arrivals), planning);
     }
 
     private CompletableFuture<Rendered.Content> planNow(SourceJob job, Map<Object, CompletableFuture<?>> arrivals) {
@@ -148,7 +148,7 @@ final class RenderCache implements AutoCloseable {
         Metrics.CACHE_REQUESTS.increment("render", "miss");
         Executor threads =
                 plan.traits().contains(Plan.Trait.RUNS_TOOL) ? toolThreads(settings.parallelism()) : planning;
-        return CompletableFuture.supplyAsync(() -> withinMemory(() -> runner.run(plan, settings)), threads);
+        return CompletableFuture.supplyAsync(() -> runner.run(plan, settings), threads);
     }
 
     private synchronized Executor toolThreads(int count) {
@@ -179,18 +179,7 @@ final class RenderCache implements AutoCloseable {
         return new Slot(job.request().application(), job.index());
     }
 
-    // What was allocated is garbage once the call has unwound, so only this source is affected.
-    private static <T> T withinMemory(Supplier<T> work) {
-        try {
-            return work.get();
-        } catch (OutOfMemoryError e) {
-            throw new ProblemException(
-                    Reason.LIMIT_EXCEEDED,
-                    "there is not enough memory to render this source",
-                    "Split it, or give Plumb a larger heap.",
-                    e);
-        }
-    }
+    
 
     /** A fault of the content stays, but a tool may have failed by chance, so even that is tried again in time. */
     private static Duration lifeOf(Problem failure) {

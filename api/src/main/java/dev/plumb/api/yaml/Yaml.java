@@ -22,11 +22,12 @@ public final class Yaml {
      * What one file may come to once its aliases are expanded.
      *
      * @param bytes of all its documents, roughly as JSON
+     * @param documentBytes of any one of them
      * @param values keys, scalars and collections in one document, which is what a tree's memory follows
      * @param depth of nesting
      */
-    public record Limits(long bytes, long values, int depth) {
-        public static final Limits DEFAULT = new Limits(100_000_000, 1_000_000, 200);
+    public record Limits(long bytes, long documentBytes, long values, int depth) {
+        public static final Limits DEFAULT = new Limits(100_000_000, 50_000_000, 1_000_000, 200);
     }
 
     private Yaml() {}

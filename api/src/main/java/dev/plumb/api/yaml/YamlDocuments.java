@@ -59,7 +59,7 @@ final class YamlDocuments {
             JsonNode value = node(first, 0);
             next();
             if (!value.isNull()) {
-                consumer.accept(new Yaml.Document(value, line(first)));
+                consumer.accept(new Yaml.Document(anchors.isEmpty() ? value : value.deepCopy(), line(first)));
             }
         }
     }
@@ -103,7 +103,9 @@ final class YamlDocuments {
 
     private JsonNode anyNode(Event event, int depth) {
         if (event instanceof AliasEvent alias) {
-            return copy(anchored(alias), depth, line(event));
+            JsonNode shared = anchored(alias);
+ count(shared, depth, line(event));
+ return shared;
         }
         String anchor = ((NodeEvent) event).getAnchor();
         JsonNode value;
@@ -132,23 +134,11 @@ final class YamlDocuments {
         return value;
     }
 
-    private JsonNode copy(JsonNode original, int depth, int line) {
-        if (!original.isContainer()) {
-            budget.spend(original.isString() ? original.stringValue().length() : 0, depth, line);
-            return original;
-        }
-        budget.spend(0, depth + 1, line);
-        if (original.isArray()) {
-            ArrayNode items = Json.array();
-            original.forEach(item -> items.add(copy(item, depth + 1, line)));
-            return items;
-        }
-        ObjectNode entries = Json.object();
-        for (var entry : original.properties()) {
-            budget.spend(entry.getKey().length(), depth, line);
-            entries.set(entry.getKey(), copy(entry.getValue(), depth + 1, line));
-        }
-        return entries;
+    /** Spends what an alias will expand to. Nothing is copied until the whole document is known to fit. */
+    private void count(JsonNode shared, int depth, int line) {
+        budget.spend(shared.isString() ? shared.stringValue().length() : 0, shared.isContainer() ? depth + 1 : depth, line);
+        shared.propertyNames().forEach(key -> budget.spend(key.length(), depth, line));
+        shared.forEach(child -> count(child, depth + 1, line));
     }
 
     private ArrayNode sequence(int depth) {

@@ -90,7 +90,8 @@ public final class DirectoryPlanner {
 
     private void addManifest(String path, Entry file) {
         RenderSettings settings = context.settings();
-        bytes += view.size(file);
+        long size = view.size(file);
+ bytes += size;
         if (bytes > settings.directoryBytes()) {
             throw RenderSettings.exceeded(
                     "with " + path + ", the directory's files come to more than " + settings.directoryBytes()
@@ -98,7 +99,7 @@ public final class DirectoryPlanner {
                     RenderSettings.DIRECTORY_SIZE);
         }
         choices.add("read " + file.id() + " as " + path);
-        steps.add((tools, output) -> new ManifestFile(path, view.text(file), settings.manifests(), output).read());
+        steps.add((tools, output) -> { output.expect(size); new ManifestFile(path, view.text(file), settings.manifests(), output).read(); });
     }
 
     private void skip(String warning) {

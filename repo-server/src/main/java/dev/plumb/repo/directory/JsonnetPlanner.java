@@ -85,7 +85,8 @@ final class JsonnetPlanner {
             throw RenderSettings.exceeded(
                     path + " gave more than " + settings.fileBytes() + " bytes", RenderSettings.FILE_SIZE);
         }
-        Yaml.readEachJson(
+        output.expect(Files.size(result));
+Yaml.readEachJson(
                 FileText.decode(Files.readAllBytes(result)), path + " as rendered", settings.manifests(), document -> {
                     JsonNode value = document.value();
                     for (JsonNode object :

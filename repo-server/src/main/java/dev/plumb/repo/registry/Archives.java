@@ -1,5 +1,7 @@
 package dev.plumb.repo.registry;
 
+import java.io.OutputStream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.plumb.api.problem.ProblemException;
@@ -19,7 +21,8 @@ import org.apache.commons.io.input.ProxyInputStream;
 /** Unpacks tar archives, compressed or not. */
 final class Archives {
     private static final int GZIP_FIRST_BYTE = 0x1f;
-    private static final int OWNER_MAY_RUN = 0x40;
+    private static final int BLOCK = 512;
+private static final int OWNER_MAY_RUN = 0x40;
 
     /** The parser holds an entry's headers in memory, however long they claim to be. */
     private static final long LONGEST_HEADERS = 1 << 20;
@@ -42,7 +45,12 @@ final class Archives {
                 add(builder, entry, tar, layout);
                 counted.stopAt = counted.getCount() + LONGEST_HEADERS;
             }
-            return builder.build();
+            if (counted.getCount() < BLOCK) {
+ throw new IOException("it is too short to be an archive");
+ }
+ // Reading on to the end makes gzip check that nothing was lost.
+ counted.transferTo(OutputStream.nullOutputStream());
+ return builder.build();
         }
     }
 

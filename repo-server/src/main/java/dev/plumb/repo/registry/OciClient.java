@@ -19,6 +19,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import okhttp3.Challenge;
 import okhttp3.HttpUrl;
 import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,7 @@ import tools.jackson.databind.JsonNode;
 final class OciClient {
     private static final String ACCEPTED =
             "application/vnd.oci.image.manifest.v1+json, application/vnd.docker.distribution.manifest.v2+json";
-    private static final Pattern CHALLENGE_PART = Pattern.compile("(\\w+)=\"([^\"]*)\"");
+    
     private static final Pattern NEXT_PAGE = Pattern.compile("<([^>]+)>\\s*;\\s*rel=\"?next");
     private static final Pattern NAME = Pattern.compile("\\w[\\w.-]*(/\\w[\\w.-]*)*");
     private static final Pattern REFERENCE = Pattern.compile("\\w[\\w.-]{0,127}|sha256:[0-9a-f]{64}");
@@ -60,7 +61,7 @@ final class OciClient {
     }
 
     void ping() {
-        document(get(api.toString()), "its API");
+        document(get(api.toString()), "the registry");
     }
 
     /** A tag cannot hold the plus sign of a version, so an underscore stands for it. */
@@ -127,15 +128,15 @@ final class OciClient {
 
     private Response get(String url) {
         Response reply = http.get(url, headers());
-        String challenge = requireNonNullElse(reply.header("WWW-Authenticate"), "");
+        Optional<Challenge> challenge = reply.challenges().stream().filter(offer -> offer.scheme().equalsIgnoreCase("bearer")).findFirst();
         boolean fromRegistry = reply.request().url().host().equals(api.host());
         if (reply.code() != 401
                 || !fromRegistry
-                || !challenge.toLowerCase(Locale.ROOT).startsWith("bearer ")) {
+                || challenge.isEmpty()) {
             return reply;
         }
         reply.close();
-        token = fetchToken(challenge);
+        token = fetchToken(challenge.get().authParams());
         return http.get(url, headers());
     }
 
@@ -148,9 +149,7 @@ final class OciClient {
     }
 
     // The registry names the service that checks its passwords, which may be another host, but never a less safe one.
-    private String fetchToken(String challenge) {
-        Map<String, String> parts = new HashMap<>();
-        CHALLENGE_PART.matcher(challenge).results().forEach(part -> parts.put(part.group(1), part.group(2)));
+    private String fetchToken(Map<String, String> parts) {
         HttpUrl realm = HttpUrl.parse(parts.getOrDefault("realm", ""));
         if (realm == null
                 || (!realm.isHttps() && (api.isHttps() || !realm.host().equals(api.host())))) {

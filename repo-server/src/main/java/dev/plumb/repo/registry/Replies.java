@@ -1,5 +1,7 @@
 package dev.plumb.repo.registry;
 
+import dev.plumb.repo.net.NetworkFaults;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.plumb.api.problem.ProblemException;
@@ -19,20 +21,7 @@ final class Replies {
             return requireNonNull(reply.body()).byteStream();
         }
         reply.close();
-        String cause = what + " (HTTP " + reply.code() + ")";
-        throw switch (reply.code()) {
-            case 401, 403 ->
-                access.failure(
-                        Reason.UNAUTHENTICATED,
-                        "the host refuses to give " + cause,
-                        "Add or correct the repository's Secret.");
-            case 404 ->
-                access.failure(
-                        Reason.NOT_FOUND,
-                        "the host does not have " + cause,
-                        "Check the URL, the name and the version.");
-            default -> access.failure(Reason.UNAVAILABLE, "the host fails to give " + cause, "");
-        };
+        throw new ProblemException(NetworkFaults.refusal(access, reply.code()).problem().about(what));
     }
 
     static byte[] bytes(Response reply, Access access, String what, SizeLimit limit) {

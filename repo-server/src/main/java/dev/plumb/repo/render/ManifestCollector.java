@@ -1,9 +1,13 @@
 package dev.plumb.repo.render;
 
+import java.io.OutputStream;
+import java.util.concurrent.locks.ReentrantLock;
+
 import dev.plumb.api.json.Json;
 import dev.plumb.api.source.Manifest;
 import dev.plumb.api.source.Rendered;
 import dev.plumb.api.text.Digests;
+import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -14,7 +18,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Checks rendered documents and keeps them compactly, within the limits of one source. */
-public final class ManifestCollector {
+public final class ManifestCollector implements AutoCloseable {
+ private static final int LARGE = 1 << 20;
     private static final int MOST_WARNINGS = 20;
 
     /** Says where a field of a document was written, as in "apps/web.yaml:12". */
@@ -24,11 +29,28 @@ public final class ManifestCollector {
     private final List<Manifest> manifests = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
     private final MessageDigest digest = Digests.newSha256();
-    private long bytes;
+    private final ReentrantLock largeTurn;
+ private long bytes;
     private int unshownWarnings;
 
-    ManifestCollector(RenderSettings settings) {
+    /** @param largeTurn held by the one render that may use much memory, since the limits allow for only one */
+    ManifestCollector(RenderSettings settings, ReentrantLock largeTurn) {
         this.settings = settings;
+        this.largeTurn = largeTurn;
+    }
+
+    /** To be called before this many bytes are read into memory. A large render waits here for its turn. */
+    public void expect(long moreBytes) {
+        if (bytes + moreBytes > LARGE && !largeTurn.isHeldByCurrentThread()) {
+            largeTurn.lock();
+        }
+    }
+
+    @Override
+    public void close() {
+        if (largeTurn.isHeldByCurrentThread()) {
+            largeTurn.unlock();
+        }
     }
 
     /** Adds an object, or the items of a list. */
@@ -77,6 +99,7 @@ public final class ManifestCollector {
                     origin + ": the source has more than " + settings.objects() + " objects", RenderSettings.OBJECTS);
         }
         manifests.add(manifest);
-        digest.update(Json.bytes(Json.sorted(object)));
+        Json.mapper().writeValue(new DigestOutputStream(OutputStream.nullOutputStream(), digest), Json.sorted(object));
+ expect(0);
     }
 }

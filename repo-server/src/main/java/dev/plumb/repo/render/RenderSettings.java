@@ -21,7 +21,6 @@ import java.util.stream.Stream;
 /**
  * The settings that bear on rendering.
  *
- * @param fileBytes of one file that Plumb itself parses
  * @param directoryBytes of the YAML and JSON files of one directory source
  * @param parallelism how many tools may run at once
  * @param reuseFor how long a render may be reused; zero for as long as its inputs stand
@@ -30,7 +29,7 @@ import java.util.stream.Stream;
 public record RenderSettings(
         Yaml.Limits manifests,
         long objects,
-        long fileBytes,
+        
         long directoryBytes,
         long chartBytes,
         long artifactBytes,
@@ -60,7 +59,10 @@ public record RenderSettings(
         return installation.derive(RenderSettings.class, RenderSettings::read);
     }
 
-    /** The error for going over the limit that a key of {@code argocd-cmd-params-cm} sets. */
+    /** The most that Plumb itself parses as one file. */
+ public long fileBytes() { return manifests.documentBytes(); }
+
+/** The error for going over the limit that a key of {@code argocd-cmd-params-cm} sets. */
     public static ProblemException exceeded(String what, String key) {
         return new ProblemException(
                 Reason.LIMIT_EXCEEDED, what, "Stay within the limit, or raise " + key + " in argocd-cmd-params-cm.");
@@ -73,17 +75,18 @@ public record RenderSettings(
         long heap = Runtime.getRuntime().maxMemory();
         Yaml.Limits standard = Yaml.Limits.DEFAULT;
         long size = bytes(parameters, SIZE, Math.min(standard.bytes(), heap / 4));
-        long depth = count(parameters, DEPTH, standard.depth());
+        long file = Math.min(GIGABYTE, bytes(parameters, FILE_SIZE, Math.min(standard.documentBytes(), heap / 12)));
+ long depth = count(parameters, DEPTH, standard.depth());
         if (depth > DEEPEST) {
             throw parameters.invalid(DEPTH, "is not between 1 and " + DEEPEST);
         }
-        long values = count(parameters, "plumb.manifests.max.values", Math.min(standard.values(), heap / 400));
+        long values = count(parameters, "plumb.manifests.max.values", Math.min(standard.values(), heap / 600));
         int cores = Runtime.getRuntime().availableProcessors();
         long parallelism = parameters.number("reposerver.parallelism.limit", 0);
         return new RenderSettings(
-                new Yaml.Limits(size, values, (int) depth),
+                new Yaml.Limits(size, file, values, (int) depth),
                 count(parameters, OBJECTS, 20_000),
-                Math.min(GIGABYTE, bytes(parameters, FILE_SIZE, Math.min(50_000_000, heap / 8))),
+                
                 bytes(parameters, DIRECTORY_SIZE, Math.max(size, standard.bytes())),
                 bytes(parameters, CHART_SIZE, GIGABYTE),
                 bytes(parameters, ARTIFACT_SIZE, GIGABYTE),

@@ -15,6 +15,8 @@ final class ToolMessages {
     private static final Pattern SECRET_VALUES =
             Pattern.compile("\\b(stringData|data)(\\\\*\")?: ?(\\{|map\\[|\\\\*n|\n).*", Pattern.DOTALL);
 
+    private static final Pattern LITERALS = Pattern.compile("literal sources \\[.*", Pattern.DOTALL);
+
     private ToolMessages() {}
 
     static String tidy(String errors) {
@@ -22,7 +24,8 @@ final class ToolMessages {
         if (text.contains("Secret")) {
             text = SECRET_VALUES.matcher(text).replaceFirst("$1 (the rest is hidden, since it may quote a Secret)");
         }
-        text = OWN_MOUNT
+        text = LITERALS.matcher(text).replaceFirst("one of a generator's literals is not key=value");
+text = OWN_MOUNT
                 .matcher(text)
                 .replaceAll("")
                 .replaceAll("\\s+", " ")

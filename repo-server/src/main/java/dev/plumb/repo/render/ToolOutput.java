@@ -26,7 +26,8 @@ public final class ToolOutput {
     }
 
     public void read(Path output) throws IOException {
-        try (InputStream bytes = Files.newInputStream(output)) {
+        collector.expect(Files.size(output));
+ try (InputStream bytes = Files.newInputStream(output)) {
             var document = new ByteArrayOutputStream();
             byte[] buffer = new byte[16_384];
             byte[] separator = "\n---\n".getBytes(UTF_8);

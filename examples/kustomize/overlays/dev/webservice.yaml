@@ -1,0 +1,8 @@
+apiVersion: apps.labhub.io/v1
+kind: WebService
+metadata:
+  name: storefront
+spec:
+  tier: dev
+  replicas: 1
+  image: nginx:1.29.1

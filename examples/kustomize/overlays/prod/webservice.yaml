@@ -1,0 +1,7 @@
+apiVersion: apps.labhub.io/v1
+kind: WebService
+metadata:
+  name: storefront
+spec:
+  tier: prod
+  replicas: 4

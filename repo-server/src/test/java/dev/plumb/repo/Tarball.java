@@ -1,0 +1,46 @@
+package dev.plumb.repo;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.Map;
+import java.util.TreeMap;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.UncheckedIOException;
+
+import java.util.zip.GZIPOutputStream;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
+import org.apache.commons.compress.archivers.tar.TarConstants;
+
+/** Builds gzipped tar files. A text that starts with "-> " makes a symlink. */
+final class Tarball {
+    private Tarball() {}
+
+    static byte[] of(Map<String, String> files) {
+        var bytes = new ByteArrayOutputStream();
+        try (var tar = new TarArchiveOutputStream(new GZIPOutputStream(bytes))) {
+            for (var file : new TreeMap<>(files).entrySet()) {
+                boolean isLink = file.getValue().startsWith("-> ");
+                byte[] content = isLink ? new byte[0] : file.getValue().getBytes(UTF_8);
+                var entry = new TarArchiveEntry(file.getKey(), isLink ? TarConstants.LF_SYMLINK : TarConstants.LF_NORMAL, true);
+                entry.setLinkName(isLink ? file.getValue().substring(3) : "");
+                entry.setSize(content.length);
+                tar.putArchiveEntry(entry);
+                tar.write(content);
+                tar.closeArchiveEntry();
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
+    }
+
+    /** A chart whose one ConfigMap is named after it, and holds its version and the value {@code a}. */
+    static byte[] chart(String name, String version) {
+        return of(Map.of(
+                name + "/Chart.yaml", Rig.chartFile(name, version),
+                name + "/values.yaml", "a: default",
+                name + "/other.yaml", "a: other",
+                name + "/templates/a.yaml", Rig.configMap("{{ .Chart.Name }}", "{version: '{{ .Chart.Version }}', a: {{ .Values.a }} }")));
+    }
+}

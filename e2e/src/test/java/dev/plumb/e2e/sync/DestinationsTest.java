@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.node.ObjectNode;
 
 @LabTest
-class ClustersTest {
+class DestinationsTest {
     private static Doc deployingTo(Scene scene, String cluster) {
         return scene.application().set("spec.destination", Map.of("name", cluster, "namespace", scene.name()));
     }

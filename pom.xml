@@ -183,7 +183,7 @@
         </plugin>
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
-          <version>3.14.1</version>
+          <version>3.14.1</version><configuration><compilerArgs><arg>-XDstringConcat=inline</arg></compilerArgs></configuration>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>

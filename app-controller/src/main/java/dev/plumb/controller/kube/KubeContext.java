@@ -69,10 +69,9 @@ record KubeContext(String name, String namespace, Part cluster, Part user) {
         return Optional.empty();
     }
 
-    /** @param withPlugin reads the same context with fabric8, which runs its credential plugin */
-    Config config(Supplier<Config> withPlugin) {
-        boolean plugin = user.fields().hasNonNull("exec") || user.fields().hasNonNull("auth-provider");
-        Config config = plugin ? withPlugin.get() : withCredentials();
+    /** @param withProvider reads the same context with fabric8, which knows the old {@code auth-provider} entries */
+    Config config(Supplier<Config> withProvider) {
+        Config config = user.fields().hasNonNull("auth-provider") ? withProvider.get() : withCredentials();
         String server = Json.text(cluster.fields(), "server");
         config.setMasterUrl(server.contains("://") ? server : "https://" + server);
         config.setNamespace(namespace.isEmpty() ? null : namespace);
@@ -84,6 +83,9 @@ record KubeContext(String name, String namespace, Part cluster, Part user) {
         config.setImpersonateGroups(
                 Binder.readList(user.fields().path("as-groups"), String.class).toArray(String[]::new));
         setProxy(config);
+        if (user.fields().hasNonNull("exec")) {
+            new CredentialPlugin(new Part(user.fields().path("exec"), user.folder()), config).fillIn();
+        }
         return config;
     }
 

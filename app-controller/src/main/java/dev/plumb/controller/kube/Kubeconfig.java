@@ -126,9 +126,7 @@ public final class Kubeconfig {
         } catch (KubernetesClientException | JacksonException | IllegalArgumentException | YamlEngineException e) {
             // A parser's message quotes the document, which holds credentials.
             throw new ProblemException(
-                    Reason.INVALID_INPUT,
-                    subject + " is malformed, or its credential plugin failed",
-                    "Check it with: kubectl config view");
+                    Reason.INVALID_INPUT, subject + " is malformed", "Check it with: kubectl config view");
         }
     }
 }

@@ -52,11 +52,24 @@ class KubeconfigTest {
         String version = "client.authentication.k8s.io/v1";
         ObjectNode credential = Json.object().put("apiVersion", version).put("kind", "ExecCredential");
         credential.putObject("status").put("token", original.text("users.0.user.token"));
-        Path answer = scene.file("credential.json", credential.toString());
+        Path answer = scene.file("a credential; with $odd name.json", credential.toString());
         Map<String, Object> plugin =
                 Map.of("apiVersion", version, "command", "cat", "args", List.of(answer.toString()));
 
-        listWith(scene, original.set("users.0.user", Map.of("exec", plugin))).succeeded();
+        Doc plugged = original.set("users.0.user", Map.of("exec", plugin));
+
+        listWith(scene, plugged).succeeded();
+        assertThat(listWith(scene, plugged.set("users.0.user.exec.command", "false"))
+                        .exited(2)
+                        .err())
+                .contains("plugin false exited with 1");
+        assertThat(listWith(
+                                scene,
+                                plugged.set("users.0.user.exec.command", "./absent")
+                                        .set("users.0.user.exec.installHint", "Ask for it."))
+                        .exited(2)
+                        .err())
+                .contains("cannot be run. Ask for it.");
     }
 
     @Test

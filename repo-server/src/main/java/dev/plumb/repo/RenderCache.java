@@ -106,6 +106,33 @@ final class RenderCache implements AutoCloseable {
                         actual -> actual.equals(assumed) ? hit(known.get()) : plan(job, new ConcurrentHashMap<>()));
     }
 
+    /** Plans a job without running it. */
+    CompletableFuture<Trace> trace(SourceJob job) {
+        Trace last = traces.getIfPresent(slotOf(job));
+        return last != null && last.holdsFor(job)
+                ? CompletableFuture.completedFuture(last)
+                : traceAnew(job, new ConcurrentHashMap<>());
+    }
+
+    private CompletableFuture<Trace> traceAnew(SourceJob job, Map<Object, CompletableFuture<?>> arrivals) {
+        return CompletableFuture.completedFuture(new RenderContext(job, services, arrivals))
+                .thenComposeAsync(
+                        context -> {
+                            try {
+                                Plan plan = planner.plan(context, job.source());
+                                Trace trace = context.trace(plan.key(job.settings()), plan);
+                                traces.put(slotOf(job), trace);
+                                return CompletableFuture.completedFuture(trace);
+                            } catch (RenderContext.Suspended suspended) {
+                                return suspended
+                                        .awaited()
+                                        .handle((value, failure) -> job)
+                                        .thenCompose(again -> traceAnew(again, arrivals));
+                            }
+                        },
+                        planning);
+    }
+
     @Override
     public void close() {
         planning.shutdownNow();

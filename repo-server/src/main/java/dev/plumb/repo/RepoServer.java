@@ -135,6 +135,19 @@ public final class RepoServer implements ManifestSource, AutoCloseable {
         });
     }
 
+    /** What each source would be rendered from. It runs no tool. */
+    public CompletableFuture<List<Inputs>> inputs(RenderRequest request) {
+        return attempt(() -> {
+            Sources.check(request.sources());
+            return each(request, index -> open(request, index))
+                    .thenCompose(opened -> each(request, index -> inputs(request, opened, index)));
+        });
+    }
+
+    public GitStore git() {
+        return git;
+    }
+
     @Override
     public CompletableFuture<RepoFiles> files(RepoQuery query, Predicate<String> wantedPaths) {
         return git.files(query, wantedPaths);
@@ -222,6 +235,20 @@ public final class RepoServer implements ManifestSource, AutoCloseable {
         if (Sources.rendersNothing(own.source())) {
             return CompletableFuture.completedFuture(new Rendered.Part(own.revision(), NOTHING, own.unverified()));
         }
+        return cache.content(job(request, all, index))
+                .thenApply(content -> new Rendered.Part(own.revision(), content, own.unverified()));
+    }
+
+    private CompletableFuture<Inputs> inputs(RenderRequest request, List<Opened> all, int index) {
+        if (Sources.rendersNothing(all.get(index).source())) {
+            return CompletableFuture.completedFuture(Inputs.NONE);
+        }
+        SourceJob job = job(request, all, index);
+        return cache.trace(job).thenApply(trace -> Inputs.of(job, trace));
+    }
+
+    private static SourceJob job(RenderRequest request, List<Opened> all, int index) {
+        Opened own = all.get(index);
         Map<String, SourceTree> refs = new HashMap<>();
         if (all.size() > 1) {
             Sources.checkRefs(
@@ -231,8 +258,7 @@ public final class RepoServer implements ManifestSource, AutoCloseable {
                             && opened.source().chart().isEmpty())
                     .forEach(opened -> refs.put(opened.source().ref(), opened.tree()));
         }
-        return cache.content(new SourceJob(request, index, own.source(), own.revision(), own.tree(), refs))
-                .thenApply(content -> new Rendered.Part(own.revision(), content, own.unverified()));
+        return new SourceJob(request, index, own.source(), own.revision(), own.tree(), refs);
     }
 
     /** Takes one step for every source. Where there are several, a failure says which one it is about. */

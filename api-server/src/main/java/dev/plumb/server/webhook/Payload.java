@@ -1,6 +1,5 @@
 package dev.plumb.server.webhook;
 
-import dev.plumb.api.json.Json;
 import dev.plumb.api.problem.ProblemException;
 import dev.plumb.api.problem.Reason;
 import java.util.ArrayList;
@@ -12,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.json.JsonFactory;
 
 /**
  * The few strings of a webhook's body that matter, by dotted path with list indexes left out. The body is scanned and
@@ -22,11 +24,17 @@ final class Payload {
     private static final int LONGEST_VALUE = 2_000;
     private static final int DEEPEST = 10;
 
+    // The limit binds only the strings that are read. Others, such as commit messages, are skipped undecoded.
+    private static final JsonFactory PARSERS = JsonFactory.builder()
+            .streamReadConstraints(
+                    StreamReadConstraints.builder().maxStringLength(100_000).build())
+            .build();
+
     private final Map<String, List<String>> values = new HashMap<>();
 
     Payload(byte[] json, Collection<String> wantedPaths) {
         wantedPaths.forEach(path -> values.put(path, new ArrayList<>()));
-        try (JsonParser parser = Json.mapper().createParser(json)) {
+        try (JsonParser parser = PARSERS.createParser(ObjectReadContext.empty(), json)) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 throw malformed();
             }

@@ -7,9 +7,9 @@ import dev.plumb.api.config.Installation;
 import dev.plumb.api.problem.ProblemException;
 import dev.plumb.api.problem.Reason;
 import dev.plumb.api.source.Push;
-import java.net.URLDecoder;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -134,12 +134,21 @@ public final class Webhooks {
         if (!new String(body, 0, Math.min(body.length, FORM_FIELD.length()), UTF_8).equals(FORM_FIELD)) {
             return body;
         }
-        try {
-            String field = new String(body, FORM_FIELD.length(), body.length - FORM_FIELD.length(), UTF_8);
-            return URLDecoder.decode(field, UTF_8).getBytes(UTF_8);
-        } catch (IllegalArgumentException e) {
+        // Decoded as bytes, since strings would take several times the room of a large body.
+        byte[] decoded = new byte[body.length];
+        int length = 0;
+        for (int at = FORM_FIELD.length(); at < body.length; at += body[at] == '%' ? 3 : 1) {
+            decoded[length++] = body[at] == '%' ? escaped(body, at) : body[at] == '+' ? (byte) ' ' : body[at];
+        }
+        Arrays.fill(decoded, length, decoded.length, (byte) ' ');
+        return decoded;
+    }
+
+    private static byte escaped(byte[] form, int at) {
+        if (at + 2 >= form.length || !HexFormat.isHexDigit(form[at + 1]) || !HexFormat.isHexDigit(form[at + 2])) {
             throw refused("webhook: its form is malformed", "Set its content type to application/json.");
         }
+        return (byte) (HexFormat.fromHexDigit(form[at + 1]) * 16 + HexFormat.fromHexDigit(form[at + 2]));
     }
 
     private static ProblemException refused(String message, String remedy) {

@@ -78,6 +78,13 @@ class WebhooksTest {
     }
 
     @Test
+    void aLongCommitMessageIsPassedOver() {
+        String body = GITHUB_PUSH.replace("\"added\"", "\"message\": \"" + "x".repeat(500_000) + "\", \"added\"");
+        assertThat(receive(Map.of("x-github-event", "push"), body, OPEN).get(0).refs())
+                .containsExactly("refs/heads/main");
+    }
+
+    @Test
     void aPullRequestNamesNoRefsAndAPingNothing() {
         assertThat(receive(Map.of("x-github-event", "pull_request"), GITHUB_PUSH, OPEN)
                         .get(0)

@@ -10,6 +10,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -37,6 +39,7 @@ final class CloneSpace {
 
     private final Path root;
     private final AtomicLong used = new AtomicLong();
+    private final Map<Path, Runnable> inUse = new ConcurrentHashMap<>();
     private volatile long limit = Long.MAX_VALUE;
 
     @GuardedBy("this")
@@ -64,6 +67,15 @@ final class CloneSpace {
         }
     }
 
+    /** Keeps a clone from counting as unused, and says whom to tell if it must go for lack of room. */
+    void hold(Path folder, Runnable onEviction) {
+        inUse.put(folder, onEviction);
+    }
+
+    void release(Path folder) {
+        inUse.remove(folder);
+    }
+
     void grew(long bytes) {
         used.addAndGet(bytes);
     }
@@ -85,8 +97,10 @@ final class CloneSpace {
                 .toList();
         used.set(oldestFirst.stream().mapToLong(Usage::bytes).sum());
         for (Usage clone : oldestFirst) {
-            if (!clone.folder().equals(justUsed)
-                    && (used.get() > limit || clone.lastUse().isBefore(now.minus(UNUSED)))) {
+            boolean unused =
+                    !inUse.containsKey(clone.folder()) && clone.lastUse().isBefore(now.minus(UNUSED));
+            if (!clone.folder().equals(justUsed) && (used.get() > limit || unused)) {
+                inUse.getOrDefault(clone.folder(), () -> {}).run();
                 Folders.delete(clone.folder());
                 used.addAndGet(-clone.bytes());
             }

@@ -33,6 +33,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.PersonIdent;
 import org.eclipse.jgit.revwalk.RevCommit;
@@ -51,6 +52,7 @@ public final class GitStore implements AutoCloseable {
 
     private final CloneSpace space;
     private final List<Path> localRoots;
+    private volatile UnaryOperator<String> redirects = UnaryOperator.identity();
     private final ExecutorService background = Executors.newCachedThreadPool(GitStore::daemon);
     private final Map<String, ExecutorService> hosts = new ConcurrentHashMap<>();
     private final Cache<Key, Mirror> mirrors = Caffeine.newBuilder()
@@ -67,6 +69,11 @@ public final class GitStore implements AutoCloseable {
     public GitStore(Path folder, List<Path> localRoots) {
         this.space = new CloneSpace(folder);
         this.localRoots = List.copyOf(localRoots);
+    }
+
+    /** From now on, reads each repository that a query names at the URL that the function gives for it. */
+    public void redirect(UnaryOperator<String> urls) {
+        redirects = urls;
     }
 
     public CompletableFuture<GitTree> open(RepoQuery query) {
@@ -136,7 +143,9 @@ public final class GitStore implements AutoCloseable {
                                 "submodules nest more than " + DEEPEST_SUBMODULE + " deep",
                                 "Flatten them.");
                     }
-                    return open(linked(parent, module.urlFrom(parent.url())), module.commit(), query, depth);
+                    String url = LocalOrigin.checkedOut(parent.url(), module.path())
+                            .orElseGet(() -> module.urlFrom(parent.url()));
+                    return open(linked(parent, url), module.commit(), query, depth);
                 })
                 .exceptionally(failure -> {
                     throw new ProblemException(Problem.of(failure).about("submodule " + module.path()));
@@ -198,8 +207,8 @@ public final class GitStore implements AutoCloseable {
         return thread;
     }
 
-    private static Repository repository(RepoQuery query) {
-        return Repositories.find(query.installation(), query.repoURL(), query.project());
+    private Repository repository(RepoQuery query) {
+        return Repositories.find(query.installation(), redirects.apply(query.repoURL()), query.project());
     }
 
     private static String orHead(String revision) {

@@ -8,11 +8,13 @@ import dev.plumb.repo.net.Access;
 import java.io.File;
 import java.io.IOException;
 import java.net.URLDecoder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.eclipse.jgit.lib.ObjectId;
@@ -66,28 +68,42 @@ final class LocalOrigin implements Origin {
         }
     }
 
-    private Repository open(Access access) throws IOException {
-        File folder = folder(access).toFile();
-        FileRepositoryBuilder builder = new FileRepositoryBuilder().setMustExist(true);
-        if (new File(folder, ".git").exists()) {
-            builder.setWorkTree(folder);
-        } else if (RepositoryCache.FileKey.isGitRepository(folder, FS.DETECTED)) {
-            builder.setGitDir(folder);
-        } else {
-            throw access.failure(Reason.NOT_FOUND, "there is no Git repository in that folder", "Check the path.");
-        }
-        requireAllowed(access, builder.setup().getGitDir().toPath());
-        return builder.build();
+    static Path pathOf(String url) {
+        return Path.of(
+                url.contains("://")
+                        ? URLDecoder.decode(url.substring(SCHEME.length()).replace("+", "%2B"), UTF_8)
+                        : url);
     }
 
-    private Path folder(Access access) throws IOException {
-        String url = access.url();
+    /** The bare repository or working tree that is exactly this folder. */
+    static Optional<FileRepositoryBuilder> repositoryIn(File folder) {
+        FileRepositoryBuilder builder = new FileRepositoryBuilder().setMustExist(true);
+        if (new File(folder, ".git").exists()) {
+            return Optional.of(builder.setWorkTree(folder));
+        }
+        return RepositoryCache.FileKey.isGitRepository(folder, FS.DETECTED)
+                ? Optional.of(builder.setGitDir(folder))
+                : Optional.empty();
+    }
+
+    /** Where a local repository has a submodule checked out, if it has. */
+    static Optional<String> checkedOut(String parentUrl, String path) {
+        return Optional.of(parentUrl)
+                .filter(LocalOrigin::isLocal)
+                .map(url -> pathOf(url).resolve(path))
+                .filter(folder -> Files.exists(folder.resolve(".git")))
+                .map(Path::toString);
+    }
+
+    private Repository open(Access access) throws IOException {
         try {
-            Path folder = url.contains("://")
-                    ? Path.of(URLDecoder.decode(url.substring(SCHEME.length()).replace("+", "%2B"), UTF_8))
-                    : Path.of(url);
+            Path folder = pathOf(access.url());
             requireAllowed(access, folder);
-            return folder;
+            FileRepositoryBuilder builder = repositoryIn(folder.toFile())
+                    .orElseThrow(() -> access.failure(
+                            Reason.NOT_FOUND, "there is no Git repository in that folder", "Check the path."));
+            requireAllowed(access, builder.setup().getGitDir().toPath());
+            return builder.build();
         } catch (IllegalArgumentException e) {
             throw access.failure(Reason.INVALID_INPUT, "this is not a valid path", "Correct repoURL.");
         }
@@ -103,6 +119,6 @@ final class LocalOrigin implements Origin {
         throw access.failure(
                 Reason.FORBIDDEN,
                 "this is a local path, outside the folders that this server may read",
-                "Use an https:// or ssh:// URL, or have the server's operator list the folder.");
+                "Use an https:// or ssh:// URL, or list the folder with plumb serve --local-repos.");
     }
 }

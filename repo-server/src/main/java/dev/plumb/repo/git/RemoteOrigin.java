@@ -72,6 +72,7 @@ final class RemoteOrigin implements Origin {
 
     @Override
     public void close() {
+        space.release(folder);
         Copy current = copy;
         if (current != null) {
             current.packs().deleteReplaced();
@@ -118,6 +119,7 @@ final class RemoteOrigin implements Origin {
         BareClone clone = openClone(access);
         current = new Copy(clone, new GitObjects(clone, "its clone is damaged and will be fetched again", url));
         copy = current;
+        space.hold(folder, current.objects()::discard);
         return current;
     }
 

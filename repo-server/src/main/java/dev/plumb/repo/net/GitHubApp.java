@@ -1,19 +1,16 @@
 package dev.plumb.repo.net;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.plumb.api.json.Json;
+import dev.plumb.api.problem.ProblemException;
 import dev.plumb.api.problem.Reason;
+import dev.plumb.api.repository.GitHubAppClaim;
+import dev.plumb.api.repository.Repository;
 import java.io.IOException;
-import java.security.GeneralSecurityException;
-import java.security.PrivateKey;
-import java.security.Signature;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
-import java.util.Base64;
 import java.util.function.Function;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
@@ -21,7 +18,6 @@ import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Trades a GitHub App's key for an installation token, and keeps the token until shortly before it expires. */
 final class GitHubApp {
@@ -98,27 +94,12 @@ final class GitHubApp {
     }
 
     private String signedClaim() {
-        PrivateKey key = Pem.privateKey(access.repository().get("githubAppPrivateKey"))
-                .orElseThrow(() -> access.invalid("githubAppPrivateKey", "holds no unencrypted PEM private key"));
-        // GitHub allows ten minutes; the start is set back in case the clocks differ.
-        long now = Instant.now().getEpochSecond();
-        ObjectNode claims = Json.object()
-                .put("iat", now - 60)
-                .put("exp", now + 300)
-                .put("iss", access.repository().get("githubAppID").strip());
-        String content = encode(Json.bytes(Json.object().put("alg", "RS256").put("typ", "JWT"))) + "."
-                + encode(Json.bytes(claims));
+        Repository repository = access.repository();
         try {
-            Signature signer = Signature.getInstance("SHA256withRSA");
-            signer.initSign(key);
-            signer.update(content.getBytes(UTF_8));
-            return content + "." + encode(signer.sign());
-        } catch (GeneralSecurityException e) {
-            throw access.invalid("githubAppPrivateKey", "is not an RSA key");
+            return GitHubAppClaim.sign(
+                    repository.get("githubAppID").strip(), repository.get("githubAppPrivateKey"), Instant.now());
+        } catch (ProblemException e) {
+            throw access.invalid("githubAppPrivateKey", "holds no unencrypted RSA key");
         }
-    }
-
-    private static String encode(byte[] bytes) {
-        return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
     }
 }

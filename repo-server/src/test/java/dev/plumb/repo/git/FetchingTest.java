@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.plumb.api.source.Freshness;
 import dev.plumb.api.source.RepoQuery;
 import dev.plumb.repo.net.Access;
 import dev.plumb.sandbox.git.GitRepo;
@@ -125,6 +126,20 @@ class FetchingTest extends GitFixture {
         repo.commit("b", "2");
 
         assertThat(Setup.text(open("main"), "a")).isEqualTo("1");
+    }
+
+    @Test
+    void damageFoundWhileReadingAFileIsAnErrorOnce() throws IOException {
+        repo.commit("large", noise(100_000));
+        open("main");
+        restart();
+        byte[] pack = Files.readAllBytes(files(".pack").get(0));
+        pack[pack.length / 2] ^= 1;
+        Files.write(files(".pack").get(0), pack);
+
+        assertThatThrownBy(() -> Setup.text(open("main"), "large")).hasMessageContaining("will be fetched again");
+        GitTree mended = open(new RepoQuery(repo.url(), "main", "default", setup.installation(), Freshness.ANY));
+        assertThat(mended.open(mended.entry("large").orElseThrow())).hasBinaryContent(noise(100_000));
     }
 
     @Test

@@ -10,6 +10,8 @@ import dev.plumb.sandbox.gitea.GiteaRepo;
 import dev.plumb.sandbox.gitea.SshKey;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.security.KeyPair;
 import java.util.Map;
 import org.apache.sshd.common.config.keys.KeyUtils;
@@ -82,6 +84,24 @@ class GiteaCloneTest extends GitFixture {
         refusal(setup.query(url, "main")).hasMessageContaining("is not an OpenSSH or PEM private key");
         setup.repository(url, "sshPrivateKey", SshKey.generate().privateKey());
         refusal(setup.query(url, "main")).hasMessageContaining("refused the SSH key");
+    }
+
+    @Test
+    void anAbsentRepositoryIsReportedInTheHostsWords() {
+        String url = remote.sshUrl().replace("clones", "absent");
+        setup.repository(
+                url, "insecure", "true", "sshPrivateKey", gitea.authorizeKey().privateKey());
+        refusal(setup.query(url, "main")).hasMessageContaining("Cannot find repository");
+    }
+
+    @Test
+    void aSilentSshHostTimesOut() throws IOException {
+        try (var silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            String url = "ssh://git@127.0.0.1:" + silent.getLocalPort() + "/shop.git";
+            setup.repository(url, "sshPrivateKey", SshKey.generate().privateKey())
+                    .parameter(Access.IDLE_SETTING, "1s");
+            refusal(setup.query(url, "main")).hasMessageContaining("timed out");
+        }
     }
 
     private void knownHosts(String lines) {

@@ -1,0 +1,54 @@
+package dev.plumb.cli.preview;
+
+import dev.plumb.api.json.Json;
+import dev.plumb.api.model.Application;
+import dev.plumb.api.model.GroupKind;
+import dev.plumb.api.model.ObjectName;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * An Application or ApplicationSet, as one side defines it.
+ *
+ * @param parent what rendered or generated it; null for one that was read from a file
+ */
+record Definition(Id id, ObjectNode object, @Nullable Id parent) {
+    private static final String SET = "ApplicationSet";
+
+    record Id(String kind, ObjectName name) {
+        boolean isSet() {
+            return kind.equals(SET);
+        }
+
+        @Override
+        public String toString() {
+            return kind + " " + name.name();
+        }
+    }
+
+    /** Empty for any other kind of object. */
+    static Optional<Definition> of(JsonNode tree, String defaultNamespace, @Nullable Id parent) {
+        GroupKind kind = GroupKind.of(tree);
+        boolean wanted =
+                kind.equals(GroupKind.APPLICATION) || kind.equals(new GroupKind(GroupKind.APPLICATION.group(), SET));
+        if (!wanted
+                || !(tree instanceof ObjectNode object)
+                || ObjectName.of(object).name().isEmpty()) {
+            return Optional.empty();
+        }
+        if (ObjectName.of(object).namespace().isEmpty()) {
+            Json.objectAt(object, "metadata").put("namespace", defaultNamespace);
+        }
+        return Optional.of(new Definition(new Id(kind.kind(), ObjectName.of(object)), object, parent));
+    }
+
+    JsonNode spec() {
+        return object.path("spec");
+    }
+
+    Application application() {
+        return Application.of(object);
+    }
+}

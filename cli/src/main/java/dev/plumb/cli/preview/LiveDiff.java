@@ -1,0 +1,114 @@
+package dev.plumb.cli.preview;
+
+import dev.plumb.api.cluster.ApiType;
+import dev.plumb.api.cluster.Cluster;
+import dev.plumb.api.cluster.Clusters;
+import dev.plumb.api.inspect.Inspection;
+import dev.plumb.api.inspect.Inspector;
+import dev.plumb.api.json.Json;
+import dev.plumb.api.model.Application;
+import dev.plumb.api.model.Condition;
+import dev.plumb.api.model.GroupKind;
+import dev.plumb.api.problem.Problem;
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.problem.Reason;
+import dev.plumb.api.project.ProjectRules;
+import dev.plumb.api.source.Freshness;
+import dev.plumb.cli.backend.Conditions;
+import dev.plumb.cli.backend.DirectBackend;
+import dev.plumb.controller.inspect.DirectInspector;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Compares a changed Application with its cluster, under the rules of its stored project. */
+final class LiveDiff implements AutoCloseable {
+    private final DirectBackend cluster;
+    private final Freshness freshness;
+    private final DirectInspector atBase;
+    private final DirectInspector atHead;
+    private final boolean storesApplications;
+
+    LiveDiff(DirectBackend cluster, Side.Setting setting) {
+        this.cluster = cluster;
+        this.freshness = setting.freshness();
+        this.atBase = new DirectInspector(
+                cluster.kube(),
+                setting::installation,
+                new Side(setting, setting.proposal().base()));
+        this.atHead = new DirectInspector(
+                cluster.kube(),
+                setting::installation,
+                new Side(setting, setting.proposal().head()));
+        this.storesApplications =
+                cluster.kube().findType(GroupKind.APPLICATION, "").isPresent();
+    }
+
+    List<Report.Resource> of(Pair pair) {
+        Application app = withStoredStatus(pair.latest());
+        boolean removed = pair.head() == null;
+        Inspection inspection = (removed ? atBase : atHead).compare(app, new Inspector.Wanted(List.of(), freshness));
+        List<Condition> errors = inspection.status().conditions().stream()
+                .filter(Conditions::isFatal)
+                .toList();
+        if (!errors.isEmpty()) {
+            throw new ProblemException(
+                    Reason.FAILED_PRECONDITION,
+                    errors.stream().map(Condition::message).collect(Collectors.joining("; ")),
+                    "");
+        }
+        if (!removed) {
+            requirePermitted(app, inspection);
+        }
+        return inspection.items().stream()
+                .filter(item -> !item.hook() && (removed ? item.live() != null : item.modified()))
+                .map(item -> removed
+                        ? resource(item, Change.REMOVED, null)
+                        : resource(item, Change.between(item.live(), item.target()), item.after()))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        atBase.close();
+        atHead.close();
+    }
+
+    /** A comparison only notes an object that the project forbids. The sync after the merge would refuse it. */
+    private void requirePermitted(Application app, Inspection inspection) {
+        ProjectRules rules = ProjectRules.of(cluster.installation(), app.spec().projectName());
+        Cluster destination =
+                Clusters.of(cluster.installation()).resolve(app.spec().destination());
+        String refusals = inspection.items().stream()
+                .filter(item -> item.target() != null)
+                .flatMap(item -> rules.checkResource(destination, item.key()).stream())
+                .map(Problem::text)
+                .distinct()
+                .collect(Collectors.joining(" "));
+        if (!refusals.isEmpty()) {
+            throw new ProblemException(Reason.FORBIDDEN, refusals, "");
+        }
+    }
+
+    private static Report.Resource resource(Inspection.Item item, Change change, @Nullable ObjectNode after) {
+        String path = RenderedDiff.path(item.key());
+        return Report.Resource.of(
+                item.key(),
+                change,
+                item.note(),
+                RenderedDiff.diff("live/" + path, item.before(), "head/" + path, after));
+    }
+
+    /** The status says which kinds the Application has applied, and so where to look for what would be pruned. */
+    private Application withStoredStatus(Definition definition) {
+        ObjectNode object = definition.object().deepCopy();
+        if (storesApplications) {
+            cluster.kube()
+                    .get(ApiType.APPLICATION, definition.id().name())
+                    .ifPresent(stored ->
+                            object.set("status", Json.objectAt(stored, "status").without("conditions")));
+        }
+        return Application.of(object);
+    }
+}

@@ -1,0 +1,183 @@
+package dev.plumb.cli.preview;
+
+import dev.plumb.api.config.Installation;
+import dev.plumb.api.json.Binder;
+import dev.plumb.api.json.Json;
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.problem.Reason;
+import dev.plumb.api.source.Capabilities;
+import dev.plumb.api.source.Freshness;
+import dev.plumb.api.yaml.Yaml;
+import dev.plumb.cli.backend.DirectBackend;
+import dev.plumb.cli.backend.Workshop;
+import dev.plumb.cli.option.KubeOptions;
+import dev.plumb.cli.option.NamespaceOption;
+import dev.plumb.cli.terminal.Exit;
+import dev.plumb.cli.terminal.Style;
+import dev.plumb.cli.terminal.Terminal;
+import dev.plumb.cli.terminal.UnifiedDiff;
+import dev.plumb.repo.RepoServer;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "preview",
+        description = "Show what a change to a repository would do to each Application, before it is merged.",
+        footer = "%nExits with 0 if nothing differs, 1 if something does, and 2 on an error.")
+public final class PreviewCommand implements Callable<Integer> {
+    enum Format {
+        TEXT,
+        MARKDOWN,
+        JSON,
+        YAML
+    }
+
+    private final Terminal terminal;
+
+    @Option(
+            names = "--repo",
+            paramLabel = "URL|DIR",
+            description = "The repository. Default: the one around this folder.")
+    String repo = ".";
+
+    @Option(names = "--base", paramLabel = "REV", description = "The revision before the change. Default: HEAD.")
+    String base = "HEAD";
+
+    @Option(names = "--head", paramLabel = "REV", description = "The revision after it. Default: the working tree.")
+    String head = "";
+
+    @Option(
+            names = {"-f", "--file"},
+            paramLabel = "PATH",
+            description =
+                    "A file or directory in the repository with the Applications and ApplicationSets to start from. Default: all.")
+    List<String> paths = new ArrayList<>();
+
+    @Option(
+            names = "--repo-url",
+            paramLabel = "URL",
+            description = "Another URL by which sources name this repository.")
+    List<String> otherUrls = new ArrayList<>();
+
+    @Option(
+            names = "--live",
+            description = "Compare the changed Applications with the cluster, and check their projects' rules.")
+    boolean live;
+
+    @Option(
+            names = "--settings",
+            paramLabel = "FILE",
+            description = "ConfigMaps, Secrets and AppProjects to use in place of a cluster's.")
+    List<Path> settings = new ArrayList<>();
+
+    @Option(
+            names = "--kube-version",
+            paramLabel = "VERSION",
+            description = "The Kubernetes version that charts are told.")
+    String kubeVersion = "";
+
+    @Option(
+            names = "--api-versions",
+            paramLabel = "API",
+            split = ",",
+            description = "The API versions that charts are told.")
+    List<String> apiVersions = new ArrayList<>();
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FORMAT",
+            description = "text, markdown, json or yaml.")
+    Format format = Format.TEXT;
+
+    @Mixin
+    KubeOptions kube;
+
+    @Mixin
+    NamespaceOption namespace;
+
+    public PreviewCommand(Terminal terminal) {
+        this.terminal = terminal;
+        this.kube = new KubeOptions(terminal);
+        this.namespace = new NamespaceOption(terminal);
+    }
+
+    @Override
+    public Integer call() {
+        Report report = live ? againstCluster() : betweenCommits();
+        switch (format) {
+            case TEXT -> printText(report);
+            case MARKDOWN -> terminal.out().print(Markdown.of(report));
+            case JSON ->
+                terminal.out()
+                        .println(Json.mapper()
+                                .writerWithDefaultPrettyPrinter()
+                                .writeValueAsString(Binder.write(report)));
+            case YAML -> terminal.out().print(Yaml.write(Binder.write(report)));
+        }
+        terminal.out().flush();
+        report.warnings().forEach(terminal::warn);
+        report.errors().forEach(terminal::error);
+        return !report.errors().isEmpty() ? Exit.ERROR : report.applications().isEmpty() ? Exit.OK : Exit.DIFFERENT;
+    }
+
+    private Report betweenCommits() {
+        Installation installation = SettingsFiles.read(settings, namespace.name());
+        try (Workshop workshop = Workshop.open(terminal)) {
+            return preview(
+                    workshop.repoServer(), installation, setting -> new Preview(setting, RenderedDiff::of).run(paths));
+        }
+    }
+
+    private Report againstCluster() {
+        if (!settings.isEmpty()) {
+            throw new ProblemException(
+                    Reason.INVALID_INPUT, "--live takes its settings from the cluster", "Leave out --settings.");
+        }
+        try (DirectBackend cluster = DirectBackend.open(terminal, kube, namespace.given(), "")) {
+            return preview(cluster.repoServer(), cluster.installation(), setting -> {
+                try (LiveDiff reviewer = new LiveDiff(cluster, setting)) {
+                    return new Preview(setting, reviewer::of).run(paths);
+                }
+            });
+        }
+    }
+
+    private Report preview(RepoServer server, Installation installation, Function<Side.Setting, Report> run) {
+        Freshness now = Freshness.since(Instant.now());
+        var capabilities =
+                new Capabilities(kubeVersion, apiVersions.stream().sorted().toList());
+        try (Proposal proposal =
+                Proposal.open(new Proposal.Request(repo, base, head, otherUrls), server.git(), installation, now)) {
+            return run.apply(new Side.Setting(server, proposal, installation, capabilities, now));
+        }
+    }
+
+    private void printText(Report report) {
+        for (Report.App app : report.applications()) {
+            line(Style.Colour.BOLD, "===== " + app.name() + " (" + app.change() + "): " + app.tally() + " =====");
+            comment(app.note());
+            for (Report.Resource resource : app.resources()) {
+                comment(resource.note());
+                UnifiedDiff.print(resource.diff(), terminal);
+            }
+            UnifiedDiff.print(app.definition(), terminal);
+            terminal.out().println();
+        }
+        line(Style.Colour.NONE, report.summary());
+    }
+
+    private void comment(String note) {
+        note.lines().forEach(text -> line(Style.Colour.YELLOW, "# " + text));
+    }
+
+    private void line(Style.Colour colour, String text) {
+        terminal.out().println(terminal.style().paint(colour, text));
+    }
+}

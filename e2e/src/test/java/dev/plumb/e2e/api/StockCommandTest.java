@@ -1,0 +1,149 @@
+package dev.plumb.e2e.api;
+
+import dev.plumb.cli.serve.ServeOptions;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.plumb.api.model.Names;
+import dev.plumb.e2e.AppProbe;
+import dev.plumb.e2e.Doc;
+import dev.plumb.e2e.Docs;
+import dev.plumb.e2e.LabTest;
+import dev.plumb.e2e.Ran;
+import dev.plumb.e2e.Scene;
+import dev.plumb.sandbox.program.Program;
+import dev.plumb.sandbox.program.Programs;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+/** The real argocd and grpcurl commands as clients. */
+@LabTest
+class StockCommandTest {
+    private record Argocd(Scene scene) {
+        @CanIgnoreReturnValue
+        Ran run(String words) {
+            List<String> command = new ArrayList<>(List.of(
+                    Programs.find(Program.ARGOCD).toString(),
+                    "--config",
+                    scene.folder().resolve("argocd-config").toString()));
+            command.addAll(List.of(words.replace("APP", scene.name())
+                    .replace("REPO", scene.repo().url())
+                    .split(" ")));
+            return Ran.process(command, Map.of());
+        }
+
+        @CanIgnoreReturnValue
+        String ok(String words) {
+            return run(words).succeeded().out();
+        }
+
+        Argocd signIn(String flags) {
+            ok("login 127.0.0.1:" + scene.engine().port() + " --username admin --password "
+                    + scene.engine().adminPassword() + " " + flags);
+            return this;
+        }
+    }
+
+    @Test
+    void anApplicationLivesItsWholeLife(Scene scene) {
+        Argocd argocd = new Argocd(scene).signIn("--plaintext --skip-test-tls");
+        String first = scene.repo().commit(Scene.files(Docs.configMap("a", "green"), Docs.deployment("web")));
+        argocd.ok("app create APP --repo REPO --path . --revision main --dest-server " + Names.IN_CLUSTER_SERVER
+                + " --dest-namespace APP -l of=APP");
+        assertThat(argocd.ok("app sync -l of=APP --preview-changes --assumeYes"))
+                .contains("key: green", "Succeeded");
+        argocd.ok("app wait APP --timeout 40");
+        argocd.ok("app diff APP");
+        assertThat(argocd.ok("app get APP -o tree")).contains("Pod/web-");
+
+        String second = scene.push(Docs.configMap("a", "blue"));
+        assertThat(argocd.run("app diff APP --refresh").exited(1).out())
+                .contains("<   key: green", ">   key: blue")
+                .doesNotContain("Deployment");
+        assertThat(argocd.run("app diff APP --server-side-diff").exited(1).out())
+                .contains(">   key: blue")
+                .doesNotContain("Deployment");
+        argocd.ok("app diff APP --revision " + first);
+                        .out())
+                .contains(">   key: red");
+        assertThat(argocd.ok("app manifests APP --revision " + second)).contains("key: blue");
+
+        argocd.ok("app sync APP --grpc-web");
+        assertThat(argocd.ok("app history APP")).contains(first.substring(0, 7), second.substring(0, 7));
+        argocd.ok("app rollback APP " + scene.app().text("status.history.0.id"));
+        assertThat(scene.live("ConfigMap", "a").text("data.key")).isEqualTo("green");
+        assertThat(argocd.ok("app resources APP")).contains("Deployment", "ConfigMap");
+        assertThat(argocd.run("app get ghost --grpc-web").exited(20).err()).contains("PermissionDenied");
+        argocd.ok("app delete APP --yes --wait");
+        scene.live("ConfigMap", "a").gone();
+    }
+
+    @Test
+    void aSpecSurvivesBeingReadAndWrittenBack(Scene scene) {
+        Argocd argocd = new Argocd(scene).signIn("--plaintext --skip-test-tls");
+        AppProbe app = scene.create(scene.application().with("""
+                spec:
+                  revisionHistoryLimit: 0
+                  info: [{name: empty, value: ""}]
+                  ignoreDifferences: [{kind: Service, jsonPointers: [/spec/ports], managedFieldsManagers: [hpa]}]
+                  syncPolicy: {automated: {enabled: false}, retry: {limit: -1, backoff: {factor: 2}}}
+                  source:
+                    kustomize:
+                      replicas: [{name: a, count: 0}, {name: b, count: "2"}]
+                      commonLabels: {blank: ""}
+                      patches: [{patch: x, target: {group: apps, kind: Deployment, name: a, labelSelector: a=b}, options: {allowNameChange: false}}]
+                """));
+        JsonNode before = app.get("spec");
+        argocd.ok("app set APP --revision other --validate=false");
+        assertThat(app.get("spec"))
+                .isEqualTo(Doc.of(before).set("source.targetRevision", "other").get());
+    }
+
+    @Test
+    void everythingElseWorksOverTls(Scene outer) {
+        Scene scene = outer.isolated();
+        scene.repo().commit(Scene.files(Docs.configMap("a")));
+        scene.repo().requirePassword("ci", "repo-password");
+        scene.engine().start(StockCommandTest::withTls);
+        Argocd argocd = new Argocd(scene).signIn("--insecure");
+        assertThat(argocd.ok("version --short")).contains("argocd-server: v");
+        assertThat(argocd.ok("account get-user-info --grpc-web")).contains("Logged In: true", "Username: admin");
+        argocd.run("repo add REPO --username ci --password wrong").exited(20);
+        argocd.ok("repo add REPO --username ci --password repo-password");
+        assertThat(argocd.ok("repo list")).contains(scene.repo().url(), "Successful");
+        assertThat(argocd.ok("cluster list")).contains("in-cluster", "Successful");
+        argocd.ok("proj create team -s * -d *,* --allow-cluster-resource /Namespace");
+        assertThat(argocd.ok("proj list")).contains("default", "team");
+        assertThat(argocd.ok("proj get team")).contains("/Namespace");
+        Doc set = Docs.resource("argoproj.io/v1alpha1", "ApplicationSet", "set")
+                .with(
+                        "spec: {generators: [{matrix: {generators: [{list: {elements: [{team: made}]}}, {clusters: {}}]}}], template: {metadata: {name: '{{team}}'}}}")
+                .set("spec.template.spec", scene.application().manual().get().path("spec"));
+        argocd.ok("appset create " + scene.file("set.yaml", set));
+        scene.app("made").appears();
+        assertThat(argocd.ok("appset list")).contains("set");
+        assertThat(argocd.ok("appset get set -o yaml")).contains("team: made");
+        assertThat(argocd.ok("app list")).contains("made");
+
+        String grpcurl = Programs.find(Program.GRPCURL).toString();
+        String address = "127.0.0.1:" + scene.engine().port();
+        assertThat(Ran.process(List.of(grpcurl, "-insecure", address, "list"), Map.of())
+                        .succeeded()
+                        .out())
+                .contains("application.ApplicationService");
+        assertThat(Ran.process(List.of(grpcurl, "-insecure", address, "grpc.health.v1.Health/Check"), Map.of())
+                        .succeeded()
+                        .out())
+                .contains("\"status\": 1");
+    }
+
+    private static ServeOptions withTls(ServeOptions base) {
+        return new ServeOptions(base.kubeconfig(), base.context(), base.namespace(), base.address(), base.port(), base.metricsPort(),
+                base.repoPort(), false, base.workDir(), base.components(), base.repoServer(), base.repoServerKey(), base.localRoots(), base.programs());
+    }
+}

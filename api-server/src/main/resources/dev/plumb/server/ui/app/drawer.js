@@ -24,7 +24,7 @@ const VIEWS = [
 export function followDrawer(subject, signal) {
   let drawer;
   function update() {
-    const key = query().resource;
+    const key = subject.error || subject.deleted ? undefined : query().resource;
     if (drawer && drawer.key !== key) {
       drawer.close();
       drawer = undefined;

@@ -47,7 +47,7 @@ function control(subject, { step, resource, text }) {
     case undefined:
       return undefined;
     case 'approve':
-      return subject.may.sync && button('Approve deletion', () => askToApprove(subject, text));
+      return subject.may.update && button('Approve deletion', () => askToApprove(subject, text));
     case 'refresh':
       return button('Hard refresh', () => refresh(subject, 'hard'));
     case 'resource':

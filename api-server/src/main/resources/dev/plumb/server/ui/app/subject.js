@@ -78,10 +78,10 @@ export class Subject extends EventTarget {
 
   async #askPermissions() {
     const object = await rbacName(projectOf(this.app), this.app.metadata);
-    const [sync, remove, logs] = await Promise.all([
-      can('applications', 'sync', object), can('applications', 'delete', object), can('logs', 'get', object),
+    const [logs, sync, update, remove] = await Promise.all([
+      can('logs', 'get', object), ...['sync', 'update', 'delete'].map((action) => can('applications', action, object)),
     ]);
-    this.may = { sync, delete: remove, logs };
+    this.may = { logs, sync, update, delete: remove };
   }
 
   #follow() {
@@ -92,10 +92,9 @@ export class Subject extends EventTarget {
       await stream('stream/applications', this.query({ name: this.name }), round, (event) => this.#take(event), connected);
     }, fail);
     keepWatching(this.#signal, (round, connected) => {
-      const take = (tree) => this.#set({ tree, treeError: undefined });
       return stream(route`stream/applications/${this.name}/resource-tree`, this.query(), round, (tree) => {
         connected();
-        take(tree);
+        this.#set({ tree, treeError: undefined });
       }).catch((error) => round.aborted || this.#set({ treeError: error }));
     }, fail);
     // Without the windows the diagnosis is only less exact, and the server still enforces them.
@@ -103,7 +102,11 @@ export class Subject extends EventTarget {
   }
 
   #take({ type, application }) {
-    this.#set({ app: application, deleted: type === 'DELETED', error: undefined });
+    if (type === 'DELETED') {
+      this.#set({ deleted: true });
+      return;
+    }
+    this.#set({ app: application, deleted: false, error: undefined });
     const comparison = this.comparison;
     if (syncOf(application) === 'OutOfSync' && !application.operation && comparison !== this.#notedFor) {
       this.#notedFor = comparison;

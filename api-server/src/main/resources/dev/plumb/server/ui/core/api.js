@@ -69,7 +69,7 @@ export async function send(method, path, body, query) {
 }
 
 /** Decides only whether a control is offered. The server checks the action itself again. */
-export async function can(resource, action, object, query = {}) {
+export async function can(resource, action, object) {
   const path = route`account/can-i/${resource}/${action}/${object}`;
-  return (await get(path, query).catch(() => ({}))).value === 'yes';
+  return (await get(path).catch(() => ({}))).value === 'yes';
 }

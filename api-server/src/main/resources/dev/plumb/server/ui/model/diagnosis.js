@@ -80,10 +80,12 @@ function operating(app) {
 
 function lastSyncFailed(app) {
   const { phase, message = '', syncResult, operation } = app.status?.operationState ?? {};
-  if (!['Failed', 'Error'].includes(phase) || operation?.sync?.dryRun || syncOf(app) === 'Synced') {
+  const culprit = syncResult?.resources?.find(({ status, hookPhase }) => status === 'SyncFailed' || hookPhase === 'Failed');
+  // A hook can fail after every object has been applied.
+  const mended = syncOf(app) === 'Synced' && (!culprit || culprit.status === 'SyncFailed' || healthOf(app) !== 'Healthy');
+  if (!['Failed', 'Error'].includes(phase) || operation?.sync?.dryRun || mended) {
     return undefined;
   }
-  const culprit = syncResult?.resources?.find(({ status, hookPhase }) => status === 'SyncFailed' || hookPhase === 'Failed');
   const where = culprit ? ` at ${labelOf(culprit)}` : '';
   return {
     tone: 'bad',

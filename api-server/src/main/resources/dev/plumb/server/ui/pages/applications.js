@@ -31,11 +31,11 @@ export default async function applications({ main, signal }) {
 
   draw();
   onQuery(signal, draw);
-  can('applications', 'create', '*', { anywhere: true }).then((allowed) => {
+  await showFirstRows(results, signal);
+  mayCreateAnywhere(signal).then((allowed) => {
     mayCreate = allowed;
     return signal.aborted || draw();
   });
-  await showFirstRows(results, signal);
   watchAll({ path: 'applications', member: 'application', fields: FIELDS }, signal, (all) => {
     apps = all;
     draw();
@@ -52,6 +52,19 @@ async function showFirstRows(results, signal) {
       patch(results, applicationTable(first));
     }
   }
+}
+
+async function mayCreateAnywhere(signal) {
+  const mayCreateIn = (project) => can('applications', 'create', `${project}/*`);
+  if (await mayCreateIn('default')) {
+    return true;
+  }
+  for (const { metadata } of await list('projects', {}, signal).catch(() => [])) {
+    if (!signal.aborted && await mayCreateIn(metadata.name)) {
+      return true;
+    }
+  }
+  return false;
 }
 
 async function create() {

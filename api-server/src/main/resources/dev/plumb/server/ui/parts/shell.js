@@ -1,10 +1,11 @@
 // What surrounds every page: navigation, the person, and the state of the connection.
+import { get } from '../core/api.js';
 import { h, patch } from '../core/dom.js';
 import { onConnection } from '../core/live.js';
 import { ROOT, href } from '../core/router.js';
 import { applyTheme, nextTheme } from '../core/theme.js';
 import { icon } from './icons.js';
-import { toast } from './states.js';
+import { banner } from './status.js';
 
 const SECTIONS = [
   ['applications', 'Applications', 'grid'],
@@ -28,6 +29,7 @@ export const logo = () => h('img', { src: `${ROOT}/ui/logo.svg`, alt: '', width:
 export function shell(user) {
   const links = h('nav.sections', { 'aria-label': 'Sections' });
   const connection = h('div.connection', { role: 'status' });
+  const faults = h('div.faults');
   const frame = { main: h('main'), open };
   document.body.replaceChildren(h('div.shell', {},
     h('button.skip', { onclick: () => frame.main.focus() }, 'Skip to the content'),
@@ -35,8 +37,9 @@ export function shell(user) {
       h('a.brand', { href: href('/applications') }, logo(), 'Plumb'),
       links,
       h('div.person', {}, themeButton(), account(user))),
-    h('div.content', {}, connection, frame.main),
+    h('div.content', {}, connection, faults, frame.main),
     h('div.toasts', { role: 'status' })));
+  showSettingFaults(faults);
   onConnection((live) => patch(connection, !live && [icon('spinner'), 'Reconnecting… What you see may be out of date.']));
 
   function open(path) {
@@ -57,16 +60,13 @@ function themeButton() {
 }
 
 function account({ loggedIn, username }) {
-  return loggedIn
-    ? h('button.quiet', { onclick: signOut }, icon('leave'), h('span', {}, `Sign out ${username}`))
-    : h('a.button.quiet', { href: href('/login') }, icon('leave'), h('span', {}, 'Sign in'));
+  // The browser itself goes there, since the server may send it on to the identity provider.
+  const [path, label] = loggedIn ? ['/auth/logout', `Sign out ${username}`] : ['/login', 'Sign in'];
+  return h('a.button.quiet', { href: href(path), target: '_self' }, icon('leave'), h('span', {}, label));
 }
 
-async function signOut() {
-  try {
-    await fetch(`${ROOT}/auth/logout`, { method: 'POST', headers: { 'Content-Type': 'application/json' }, redirect: 'manual' });
-    location.assign(href('/login'));
-  } catch {
-    toast('You are still signed in: the server cannot be reached.', 'bad');
-  }
+/** A broken policy or single sign-on would otherwise look like missing permissions. */
+async function showSettingFaults(region) {
+  const { policyError, ssoError } = await get('settings').catch(() => ({}));
+  patch(region, [policyError, ssoError].filter(Boolean).map((text) => banner({ tone: 'bad', text })));
 }

@@ -1,0 +1,177 @@
+package dev.plumb.e2e.ui;
+
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.Base64;
+import java.util.function.BooleanSupplier;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.util.function.Consumer;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import dev.plumb.e2e.Scene;
+import java.util.stream.Stream;
+import dev.plumb.e2e.Wait;
+
+/** The web UI as a person uses it. Every step waits until it can be done. All tests share one, and take turns. */
+final class Browser {
+    static final String TAB = "\uE004";
+    static final String ENTER = "\uE007";
+    static final String ESCAPE = "\uE00C";
+
+    private static final String FIND = """
+            const [selector, text] = arguments;
+            return [...document.querySelectorAll(selector)]
+              .filter((each) => each.checkVisibility() && each.innerText.replace(/\\s+/g, ' ').includes(text));""";
+    private static final String RECORD_FAULTS = """
+            window.faults = [];
+            addEventListener('error', (event) => faults.push(event.message));
+            addEventListener('unhandledrejection', (event) => faults.push(String(event.reason)));
+            addEventListener('securitypolicyviolation', (event) => faults.push(event.violatedDirective));""";
+
+    private static Browser shared;
+
+    private final Driver driver = new Driver();
+    private String server = "";
+
+    private Browser() {
+        Runtime.getRuntime().addShutdownHook(new Thread(driver::close, "browser-cleanup"));
+        resize(1440, 900);
+    }
+
+    static synchronized Browser shared() {
+        if (shared == null) {
+            shared = new Browser();
+        }
+        return shared;
+    }
+
+    /** The browser, signed in as the admin of the scene's engine. */
+    static Browser admin(Scene scene) {
+        Browser browser = shared();
+        browser.visit(scene).signIn("admin", scene.engine().adminPassword());
+        return browser.see(".side", "Sign out admin");
+    }
+
+    /** Arrives at the sign-in page, with no session. */
+    @CanIgnoreReturnValue
+    Browser visit(Scene scene) {
+        server = scene.engine().url();
+        open("/login");
+        driver.deleteCookies();
+        return this;
+    }
+
+    @CanIgnoreReturnValue
+    Browser signIn(String username, String password) {
+        return type("[name=username]", username).type("[name=password]", password + ENTER);
+    }
+
+    @CanIgnoreReturnValue
+    Browser open(String path) {
+        driver.post("/url", Map.of("url", server + path));
+        run(RECORD_FAULTS);
+        return this;
+    }
+
+    @CanIgnoreReturnValue
+    Browser back() {
+        driver.post("/back", Map.of());
+        return this;
+    }
+
+    String address() {
+        return driver.get("/url").asString().replace(server, "");
+    }
+
+    /** Waits for a visible element that contains the text. Any run of white space counts as one space. */
+    @CanIgnoreReturnValue
+    Browser see(String selector, String text) {
+        return until("see " + selector + " with '" + text + "'", () -> !run(FIND, selector, text).isEmpty());
+    }
+
+    @CanIgnoreReturnValue
+    Browser seeNo(String selector, String text) {
+        return until("lose " + selector + " with '" + text + "'", () -> run(FIND, selector, text).isEmpty());
+    }
+
+    /** Waits until the visible elements have exactly these texts. */
+    @CanIgnoreReturnValue
+    Browser seeExactly(String selector, String... texts) {
+        return until(selector + " to be " + List.of(texts), () -> texts(selector).equals(List.of(texts)));
+    }
+
+    List<String> texts(String selector) {
+        String script = FIND.replaceFirst(";$", ".map((each) => each.innerText.replace(/\\\\s+/g, ' ').trim());");
+        return run(script, selector, "").valueStream().map(JsonNode::asString).toList();
+    }
+
+    @CanIgnoreReturnValue
+    Browser click(String selector, String text) {
+        return act(selector + ":not(:disabled)", text, element -> driver.post(element + "/click", Map.of()));
+    }
+
+    /** Replaces what a field holds. */
+    @CanIgnoreReturnValue
+    Browser type(String selector, String keys) {
+        return act(selector, "", element -> {
+            driver.post(element + "/clear", Map.of());
+            driver.post(element + "/value", Map.of("text", keys));
+        });
+    }
+
+    /** Presses keys wherever the focus is. */
+    @CanIgnoreReturnValue
+    Browser press(String keys) {
+        List<Map<String, String>> strokes = keys.chars()
+                .mapToObj(Character::toString)
+                .flatMap(key -> Stream.of("keyDown", "keyUp").map(type -> Map.of("type", type, "value", key)))
+                .toList();
+        driver.post("/actions", Map.of("actions", List.of(Map.of("type", "key", "id", "keys", "actions", strokes))));
+        return this;
+    }
+
+    /** Runs the body of a function in the page, and awaits its result. */
+    @CanIgnoreReturnValue
+    JsonNode run(String script, Object... arguments) {
+        return driver.post("/execute/sync", Map.of("script", script, "args", List.of(arguments)));
+    }
+
+    /** Script errors and breaches of the content security policy since the page was loaded. */
+    List<String> faults() {
+        return run("return window.faults ?? []").valueStream().map(JsonNode::asString).toList();
+    }
+
+    void resize(int width, int height) {
+        driver.post("/window/rect", Map.of("width", width, "height", height));
+    }
+
+    byte[] screenshot() {
+        return Base64.getDecoder().decode(driver.get("/screenshot").asString());
+    }
+
+    private Browser act(String selector, String text, Consumer<String> action) {
+        return until("use " + selector + " with '" + text + "'", () -> {
+            JsonNode found = run(FIND, selector, text).path(0);
+            found.forEach(id -> action.accept("/element/" + id.asString()));
+            return !found.isMissingNode();
+        });
+    }
+
+    private Browser until(String what, BooleanSupplier step) {
+        AtomicReference<String> refusal = new AtomicReference<>("");
+        try {
+            Wait.until(what, () -> {
+                try {
+                    return step.getAsBoolean();
+                } catch (Driver.Refused e) {
+                    refusal.set(e.getMessage());
+                    return false;
+                }
+            });
+            return this;
+        } catch (AssertionError e) {
+            throw new AssertionError(
+                    "waited to %s at %s %s %s%n%s".formatted(what, address(), refusal.get(), faults(), texts("body")), e);
+        }
+    }
+}

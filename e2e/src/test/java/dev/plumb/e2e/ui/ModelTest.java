@@ -1,0 +1,103 @@
+package dev.plumb.e2e.ui;
+
+import java.util.ArrayList;
+import org.junit.jupiter.api.BeforeAll;
+import dev.plumb.api.json.Binder;
+import java.util.stream.Collectors;
+import org.junit.jupiter.params.provider.CsvSource;
+import dev.plumb.e2e.Doc;
+import dev.plumb.api.json.Json;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.Random;
+import dev.plumb.e2e.Scene;
+import org.junit.jupiter.api.Test;
+import dev.plumb.api.yaml.Yaml;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** The UI's pure functions, run in the browser. */
+@BrowserTest
+class ModelTest {
+    @BeforeAll
+    static void arrive(Scene scene) {
+        Browser.shared().visit(scene);
+    }
+
+    @ParameterizedTest(name = "{1}")
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            {}                                                                              | It has not been compared with Git yet
+            {status: {sync: {status: Synced, revision: v1}, health: {status: Healthy}}}     | Synced and Healthy at v1.
+            {metadata: {deletionTimestamp: now}}                                            | It is being deleted
+            {metadata: {deletionTimestamp: now}, status: {conditions: [{type: DeletionError, message: denied}]}} | The deletion is stuck: denied.
+            {operation: {sync: {}}, status: {operationState: {phase: Succeeded}}}           | A sync has been requested
+            {status: {conditions: [{type: InvalidSpecError, message: no such project}]}}    | The spec cannot be used: no such project.
+            {status: {operationState: {phase: Failed, message: refused}}}                   | The last sync failed: refused.
+            {status: {sync: {status: Synced}, health: {status: Healthy}, operationState: {phase: Failed, syncResult: {resources: [{kind: Job, name: smoke, hookPhase: Failed, message: exit 1}]}}}} | The last sync failed at Job smoke: exit 1.
+            {status: {sync: {status: OutOfSync}, resources: [{kind: Job, name: a, status: OutOfSync, requiresPruning: true}]}} | Job a is no longer in Git. Sync with prune
+            {spec: {syncPolicy: {automated: {enabled: false}}}, status: {sync: {status: OutOfSync}, resources: [{kind: Job, name: a, status: OutOfSync}]}} | Job a differs from Git. Review the diff
+            {status: {health: {status: Suspended}, resources: [{kind: Job, name: a, health: {status: Suspended}}]}} | Job a is Suspended.
+            """)
+    void theSentenceSaysWhy(String status, String sentence) {
+        JsonNode app = Doc.yaml("{metadata: {name: web}}").with(status).get();
+        assertThat(Json.text(call("diagnosis", "diagnose", app), "text")).startsWith(sentence);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "https://user:token@git.example/shop.git, https://git.example/shop.git",
+        "HTTP://git.example, http://git.example/",
+        "javascript:alert(1),",
+        "'data:text/html,x',",
+        "//git.example,",
+        "git@git.example:shop.git,",
+        "https://,"
+    })
+    void onlyWebAddressesBecomeLinksAndWithoutCredentials(String text, String link) {
+        assertThat(call("text", "webAddress", text).stringValue(null)).isEqualTo(link);
+    }
+
+    @Test
+    void theYamlThatIsShownReadsBackAsTheSameObject() {
+        List<String> awkward = List.of("", "yes", "0440", "1e3", "a: b", "a #b", "- a", "a ", " a\nb", "a\nb", "a\nb\n", "a\n\n", "a\r\nb", "~", "é");
+        JsonNode object = Binder.tree(Map.of("on", awkward, "nested", List.of(List.of(1, true), Map.of("text", "a\n  b\n", "none", List.of()))));
+        String yaml = call("yaml", "yamlLines", object).valueStream().map(line -> line.asString() + "\n").collect(Collectors.joining());
+        assertThat(Json.parse(Json.compact(Yaml.read(yaml, "the manifest"))).equals(Json.parse(Json.compact(object)))).as(yaml).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 3", "30, 3", "200, 20", "3000, 100000"})
+    void aDiffKeepsEveryLineOfBothSidesAndMarksLittleMoreThanWhatChanged(int length, int variety) {
+        Random random = new Random(length);
+        List<Integer> left = random.ints(length, 0, variety).boxed().toList();
+        List<Integer> right = new ArrayList<>(left);
+        int edits = 6;
+        for (int i = 0; i < edits; i++) {
+            if (right.isEmpty() || random.nextBoolean()) {
+                right.add(random.nextInt(right.size() + 1), random.nextInt(variety));
+            } else {
+                right.remove(random.nextInt(right.size()));
+            }
+        }
+        List<JsonNode> rows = call("line-diff", "alignLines", left, right).valueStream().toList();
+
+        assertThat(side(rows, "left", left)).isEqualTo(left);
+        assertThat(side(rows, "right", right)).isEqualTo(right);
+        List<JsonNode> same = rows.stream().filter(row -> row.path("same").asBoolean()).toList();
+        assertThat(side(same, "left", left)).isEqualTo(side(same, "right", right));
+        assertThat(rows.size() - same.size()).isLessThanOrEqualTo(edits);
+    }
+
+    private static List<Integer> side(List<JsonNode> rows, String side, List<Integer> lines) {
+        return rows.stream().map(row -> row.path(side)).filter(JsonNode::isInt).map(index -> lines.get(index.asInt())).toList();
+    }
+
+    private static JsonNode call(String module, String function, Object... arguments) {
+        return Browser.shared()
+                .run("""
+                        const [module, name, values] = arguments;
+                        return import(`${location.origin}/ui/model/${module}.js`).then((exports) => exports[name](...values));""",
+                        module, function, List.of(arguments));
+    }
+}

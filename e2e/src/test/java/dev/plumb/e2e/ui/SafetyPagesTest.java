@@ -1,0 +1,82 @@
+package dev.plumb.e2e.ui;
+
+import dev.plumb.e2e.AppProbe;
+import java.util.Arrays;
+import dev.plumb.e2e.Doc;
+import dev.plumb.e2e.Docs;
+import java.util.stream.IntStream;
+import java.util.Map;
+import dev.plumb.e2e.Probe;
+import dev.plumb.e2e.Scene;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import static dev.plumb.e2e.Docs.configMap;
+
+@BrowserTest
+class SafetyPagesTest {
+    @Test
+    void aHeldDeletionListsWhatWouldGoAndWaitsForItsButton(Scene scene) {
+        Doc[] doomed = IntStream.range(0, 11).mapToObj(i -> configMap("old-" + i)).toArray(Doc[]::new);
+        scene.repo().commit(Scene.files(doomed));
+        scene.deploy(configMap("kept"));
+        Browser browser = Browser.admin(scene).open("/applications/" + scene.name());
+        scene.pushWithout(Arrays.copyOf(doomed, 10));
+
+        browser.see(".banner", "Deleting 10 of 12 waits for approval").click("button", "Approve deletion");
+        assertThat(browser.texts("dialog li")).hasSize(10);
+        scene.pushWithout(doomed[10]);
+        browser.see(".banner", "Deleting 11 of 12").click("dialog button", "Approve and delete");
+        browser.see("dialog .problem", "other deletions are waiting now");
+        assertThat(scene.live("ConfigMap", "old-0").exists()).isTrue();
+
+        browser.click("dialog button", "Cancel").click("button", "Approve deletion").click("dialog button", "Approve and delete");
+        browser.see(".banner", "Synced and Healthy").seeExactly("a.node strong", "kept");
+    }
+
+    @Test
+    void theSentenceTellsOfADependencyOfDriftAndOfARollback(Scene scene) {
+        String database = scene.name() + "-db";
+        scene.repo().commit(Map.of("db/db.yaml", configMap("db"), "web/web.yaml", Docs.deployment("web")));
+        AppProbe dependency = scene.create(scene.application("db").named(database).manual());
+        scene.create(scene.application("web")
+                .annotate("plumb.dev/depends-on", database)
+                .annotate("plumb.dev/rollback-after", "3s"));
+        Browser browser = Browser.admin(scene)
+                .open("/applications/" + scene.name())
+                .see(".banner", "Automated sync waits for " + database);
+        dependency.sync().synced();
+        browser.see(".banner", "Synced and Healthy");
+
+        String bad = scene.push(Map.of("web/web.yaml", Docs.deployment("web", "web:never")));
+        browser.see(".banner", "Rolled back. Revision " + bad.substring(0, 7));
+
+        browser.click(".facts a", database).see("h1", database).see(".banner", "Synced and Healthy");
+        scene.live("ConfigMap", "db").set("data.key", "by hand");
+        browser.see(".banner", "someone").see(".banner", "data.key").see(".facts", "someone changed data.key of ConfigMap db");
+        browser.click(".banner a", "See the diff").see(".change .note", "data.key");
+        browser.click(".tabs a", "Events").see("td", "DriftDetected");
+    }
+
+    @Test
+    void aRolloutShowsItsStepsInOrderAndWhatHoldsTheNext(Scene scene) {
+        scene.repo()
+                .commit(Map.of(
+                        "staging/web.yaml", Docs.deployment("staging", "web:never"),
+                        "production/web.yaml", Docs.deployment("production")));
+        Probe set = scene.install(Showcase.rollout(scene, scene.name(), "staging", "production"));
+        scene.closeLater(set::delete);
+        Browser browser = Browser.admin(scene)
+                .click(".sections a", "Rollouts")
+                .click("a.name", scene.name())
+                .seeExactly(".step .member > strong", scene.name() + "-staging", scene.name() + "-production")
+                .see(".step:first-child .member", "Synced Progressing")
+                .seeExactly(".step header .status", "Running", "Waiting")
+                .see(".banner", scene.name() + "-staging");
+
+        String fix = scene.repo().commit("staging/web.yaml", Docs.deployment("staging"));
+        scene.app(scene.name() + "-staging").refresh();
+        scene.app(scene.name() + "-production").refresh();
+        browser.seeExactly(".step header .status", "Done", "Done").see(".member code", fix.substring(0, 7));
+    }
+}

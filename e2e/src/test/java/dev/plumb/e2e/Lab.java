@@ -15,7 +15,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Stream;
 
 /** One cluster, Git host and engine, which all tests in this JVM share. Each part starts when it is first used. */
 public final class Lab {
@@ -49,10 +48,7 @@ public final class Lab {
 
     /** Finds a renderer by its name, installing it if need be. */
     public static Optional<Path> program(String name) {
-        return Stream.of(Program.values())
-                .filter(program -> program.command().equals(name))
-                .findFirst()
-                .map(Programs::find);
+        return Program.named(name).map(Programs::find);
     }
 
     /** A whole cluster, with Plumb's CRDs. Tests must not stop its API server: see {@link Scene#ownCluster}. */

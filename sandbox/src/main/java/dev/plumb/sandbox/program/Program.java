@@ -1,5 +1,8 @@
 package dev.plumb.sandbox.program;
 
+import java.util.Optional;
+import java.util.stream.Stream;
+
 /** An outside program that the demo or the tests run, with the version that is installed where it is missing. */
 public enum Program {
     ETCD("etcd", "etcd", "3.4.16"),
@@ -25,6 +28,13 @@ public enum Program {
         this.command = command;
         this.condaPackage = condaPackage;
         this.version = version;
+    }
+
+    /** The program that a command's name stands for. */
+    public static Optional<Program> named(String command) {
+        return Stream.of(values())
+                .filter(program -> program.command.equals(command))
+                .findFirst();
     }
 
     public String command() {

@@ -1,0 +1,6 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: promotion
+data:
+  banner: Free delivery this week

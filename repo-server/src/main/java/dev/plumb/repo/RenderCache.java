@@ -5,7 +5,6 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.plumb.api.metrics.Metrics;
 import dev.plumb.api.model.ObjectName;
 import dev.plumb.api.problem.Problem;
-import dev.plumb.api.problem.ProblemException;
 import dev.plumb.api.problem.Reason;
 import dev.plumb.api.source.Capabilities;
 import dev.plumb.api.source.Rendered;
@@ -31,7 +30,6 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 
 /**
  * Renders each distinct content once, in three steps of rising cost.
@@ -147,8 +145,7 @@ final class RenderCache implements AutoCloseable {
     }
 
     private CompletableFuture<Rendered.Content> plan(SourceJob job, Map<Object, CompletableFuture<?>> arrivals) {
-        return CompletableFuture.completedFuture(job)
-                .thenComposeAsync(same -> planNow(same, arrivals), planning);
+        return CompletableFuture.completedFuture(job).thenComposeAsync(same -> planNow(same, arrivals), planning);
     }
 
     private CompletableFuture<Rendered.Content> planNow(SourceJob job, Map<Object, CompletableFuture<?>> arrivals) {
@@ -205,8 +202,6 @@ final class RenderCache implements AutoCloseable {
     private static Slot slotOf(SourceJob job) {
         return new Slot(job.request().application(), job.index());
     }
-
-    
 
     /** A fault of the content stays, but a tool may have failed by chance, so even that is tried again in time. */
     private static Duration lifeOf(Problem failure) {

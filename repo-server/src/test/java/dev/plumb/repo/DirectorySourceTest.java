@@ -1,23 +1,23 @@
 package dev.plumb.repo;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import dev.plumb.sandbox.git.GitFile;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.plumb.api.problem.ProblemException;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.plumb.api.yaml.Yaml;
+import static dev.plumb.repo.Rig.configMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static dev.plumb.repo.Rig.configMap;
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.yaml.Yaml;
+import dev.plumb.sandbox.git.GitFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DirectorySourceTest {
     @RegisterExtension
@@ -37,7 +37,8 @@ class DirectorySourceTest {
                 "shared/x.yaml", configMap("x")));
         assertThat(rig.names("path: app")).containsExactly("a", "b", "c", "x");
         assertThat(rig.names("{path: ./app/, directory: {recurse: true}}")).containsExactly("a", "b", "c", "e", "x");
-        assertThat(rig.names("{path: app, directory: {recurse: true, include: '*.{yaml,json}', exclude: 'x.*'}}")).containsExactly("a", "c", "e");
+        assertThat(rig.names("{path: app, directory: {recurse: true, include: '*.{yaml,json}', exclude: 'x.*'}}"))
+                .containsExactly("a", "c", "e");
         assertThat(rig.names("path: app/y")).containsExactly("x");
     }
 
@@ -59,9 +60,21 @@ class DirectorySourceTest {
 
     @Test
     void whatNeverWasAManifestIsSkippedWithAWarning() {
-        rig.repo.commit(Map.of("a.yaml", configMap("a"), "values.yaml", "replicas: 3", "broken.yaml", "a: [", "empty.yaml", "", "gone.yaml", GitFile.symlink("nothing")));
+        rig.repo.commit(Map.of(
+                "a.yaml",
+                configMap("a"),
+                "values.yaml",
+                "replicas: 3",
+                "broken.yaml",
+                "a: [",
+                "empty.yaml",
+                "",
+                "gone.yaml",
+                GitFile.symlink("nothing")));
         assertThat(rig.names("path: .")).containsExactly("a");
-        assertThat(rig.content("path: .").warnings()).map(warning -> warning.split(" ")[0]).containsExactly("broken.yaml", "gone.yaml", "values.yaml");
+        assertThat(rig.content("path: .").warnings())
+                .map(warning -> warning.split(" ")[0])
+                .containsExactly("broken.yaml", "gone.yaml", "values.yaml");
     }
 
     @ParameterizedTest(name = "{2}")
@@ -91,7 +104,8 @@ class DirectorySourceTest {
         rig.failure("path: /app").contains("outside the repository");
         rig.failure("name: x").contains("neither path nor chart");
         rig.failure("{path: app, plugin: {}}").contains("plugins are not supported");
-        rig.failure("{path: app, helm: {skipCrds: true}, directory: {recurse: true}}").contains("helm and directory");
+        rig.failure("{path: app, helm: {skipCrds: true}, directory: {recurse: true}}")
+                .contains("helm and directory");
         rig.failure("{path: app, ref: a}", "{ref: a}").contains("used twice");
         rig.failure("path: app", "path: gone").startsWith("source 2 of 2");
     }
@@ -99,7 +113,13 @@ class DirectorySourceTest {
     @ParameterizedTest
     @ValueSource(strings = {"/nowhere/x.yaml", "../../x", "../../shop/app/a.yaml", "missing/../../../x", "up/../x"})
     void aSymlinkThatLeavesTheRepositoryFailsEverySourceOfIt(String target) {
-        rig.repo.commit(Map.of("app/a.yaml", configMap("a"), "other/up", GitFile.symlink(".."), "other/link.yaml", GitFile.symlink(target)));
+        rig.repo.commit(Map.of(
+                "app/a.yaml",
+                configMap("a"),
+                "other/up",
+                GitFile.symlink(".."),
+                "other/link.yaml",
+                GitFile.symlink(target)));
         rig.failure("path: app").contains("the symlink other/link.yaml leads outside");
         rig.parameter("reposerver.allow.oob.symlinks", "true");
         assertThat(rig.names("path: app")).containsExactly("a");
@@ -134,7 +154,8 @@ class DirectorySourceTest {
                           data: {app: std.extVar("app"), text: importstr @"../text/a.txt"}}
                         """,
                 "text/a.txt", "one"));
-        String source = "{path: app, directory: {jsonnet: {libs: [lib], extVars: [{name: app, value: '$ARGOCD_APP_NAME $$'}], tlas: [{name: count, value: '2', code: true}]}}}";
+        String source =
+                "{path: app, directory: {jsonnet: {libs: [lib], extVars: [{name: app, value: '$ARGOCD_APP_NAME $$'}], tlas: [{name: count, value: '2', code: true}]}}}";
         assertThat(rig.names(source)).containsExactly("n1", "n2");
         rig.repo.commit("text/a.txt", "two");
         assertThat(rig.data(source)).isEqualTo("{'app':'shop $','text':'two'}");
@@ -145,11 +166,19 @@ class DirectorySourceTest {
     @Test
     void jsonnetReadsNothingOutsideTheRepository() throws IOException {
         Path outside = Files.writeString(rig.folder.resolve("outside.txt"), "private");
-        rig.repo.commit(Map.of("a/a.jsonnet", "importstr '" + outside + "'", "b/b.jsonnet", "importstr '../../x'", "c/c.jsonnet", "error 'on purpose'"));
+        rig.repo.commit(Map.of(
+                "a/a.jsonnet",
+                "importstr '" + outside + "'",
+                "b/b.jsonnet",
+                "importstr '../../x'",
+                "c/c.jsonnet",
+                "error 'on purpose'"));
         rig.failure("path: a").contains("a/a.jsonnet", "no file inside the repository");
         rig.failure("path: b").contains("outside the repository");
         rig.failure("{path: c, directory: {jsonnet: {libs: [..]}}}").contains("outside the repository");
-        rig.failure("{path: c, directory: {jsonnet: {extVars: [{name: a, code: true, value: \"importstr '" + outside + "'\"}]}}}").contains("no file inside");
+        rig.failure("{path: c, directory: {jsonnet: {extVars: [{name: a, code: true, value: \"importstr '" + outside
+                        + "'\"}]}}}")
+                .contains("no file inside");
         assertThat(rig.runs()).isZero();
         rig.failure("path: c").contains("on purpose", "c/c.jsonnet:1");
     }
@@ -157,8 +186,10 @@ class DirectorySourceTest {
     @Test
     void aMissingProgramIsNamed() {
         rig.repo.commit("kustomization.yaml", "resources: []");
-        try (var bare = RepoServer.open(RepoServer.Options.of(rig.folder.resolve("bare")).withPrograms(name -> Optional.empty()))) {
-            assertThatThrownBy(() -> ProblemException.await(bare.render(rig.request("path: .")))).hasMessageContaining("the program kustomize");
+        try (var bare = RepoServer.open(
+                RepoServer.Options.of(rig.folder.resolve("bare")).withPrograms(name -> Optional.empty()))) {
+            assertThatThrownBy(() -> ProblemException.await(bare.render(rig.request("path: ."))))
+                    .hasMessageContaining("the program kustomize");
         }
     }
 
@@ -170,10 +201,19 @@ class DirectorySourceTest {
         Files.createSymbolicLink(app.resolve("a.yaml"), Path.of("../../a.yaml"));
         for (String name : List.of("one", "two")) {
             Files.writeString(root.resolve("a.yaml"), configMap(name));
-            assertThat(Rig.names(rig.server.renderLocal(rig.request("path: apps/web"), app, null).join())).containsExactly(name);
-            assertThat(Rig.names(rig.server.render(rig.request("path: apps/web"), Map.of(rig.repo.url(), root)).join())).containsExactly(name);
+            assertThat(Rig.names(rig.server
+                            .renderLocal(rig.request("path: apps/web"), app, null)
+                            .join()))
+                    .containsExactly(name);
+            assertThat(Rig.names(rig.server
+                            .render(rig.request("path: apps/web"), Map.of(rig.repo.url(), root))
+                            .join()))
+                    .containsExactly(name);
         }
-        assertThatThrownBy(() -> rig.server.renderLocal(rig.request("path: apps/web"), app, app).join()).hasMessageContaining("leads outside");
+        assertThatThrownBy(() -> rig.server
+                        .renderLocal(rig.request("path: apps/web"), app, app)
+                        .join())
+                .hasMessageContaining("leads outside");
         assertThat(rig.repo.requests()).isZero();
     }
 
@@ -181,8 +221,16 @@ class DirectorySourceTest {
     void whatIsNotSignedIsStillRenderedButMarked() {
         rig.repo.commit("a.yaml", configMap("a"));
         assertThat(rig.render("path: .").parts().get(0).unverified()).isEmpty();
-        rig.with(Yaml.read("{kind: AppProject, metadata: {name: default}, spec: {signatureKeys: [{keyID: ABCDEF0123456789}]}}", "test"));
+        rig.with(Yaml.read(
+                "{kind: AppProject, metadata: {name: default}, spec: {signatureKeys: [{keyID: ABCDEF0123456789}]}}",
+                "test"));
         assertThat(rig.render("path: .").parts().get(0).unverified()).isNotEmpty();
-        assertThat(rig.server.renderLocal(rig.request("path: ."), rig.folder, null).join().parts().get(0).unverified()).contains("local directory");
+        assertThat(rig.server
+                        .renderLocal(rig.request("path: ."), rig.folder, null)
+                        .join()
+                        .parts()
+                        .get(0)
+                        .unverified())
+                .contains("local directory");
     }
 }

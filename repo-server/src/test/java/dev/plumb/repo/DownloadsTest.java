@@ -1,27 +1,27 @@
 package dev.plumb.repo;
 
-import java.util.Arrays;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.plumb.api.source.Freshness;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.plumb.api.source.Rendered;
-import dev.plumb.api.repository.Repositories;
-import dev.plumb.repo.render.Scratch;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.plumb.repo.Rig.chartFile;
 import static dev.plumb.repo.Rig.configMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plumb.api.repository.Repositories;
+import dev.plumb.api.source.Freshness;
+import dev.plumb.api.source.Rendered;
+import dev.plumb.repo.render.Scratch;
+import java.io.IOException;
+import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DownloadsTest {
     @RegisterExtension
@@ -54,7 +54,9 @@ class DownloadsTest {
 
     @Test
     void credentialsGoToAnotherHostOnlyOnRequest() throws IOException {
-        rig.secret(Repositories.Kind.REPOSITORY, Map.of("url", web.url(), "type", "helm", "username", "u", "password", "hunter2"));
+        rig.secret(
+                Repositories.Kind.REPOSITORY,
+                Map.of("url", web.url(), "type", "helm", "username", "u", "password", "hunter2"));
         try (WebFolder other = new WebFolder()) {
             other.files.putAll(web.files);
             web.putIndex(other.url() + "/charts/web.tgz");
@@ -71,7 +73,10 @@ class DownloadsTest {
         rig.render(web.chartSource(""));
         web.files.put("/charts/web.tgz", Tarball.chart("second", "1.0.0"));
         assertThat(rig.names(web.chartSource(""))).containsExactly("web");
-        assertThat(Rig.names(rig.server.render(rig.request("shop", Freshness.hard(Instant.now()), web.chartSource(""))).join())).containsExactly("second");
+        assertThat(Rig.names(rig.server
+                        .render(rig.request("shop", Freshness.hard(Instant.now()), web.chartSource("")))
+                        .join()))
+                .containsExactly("second");
         Scratch.delete(rig.folder.resolve("work/render"));
         assertThat(rig.data(web.chartSource("values: 'a: again'"))).contains("again");
     }
@@ -79,15 +84,27 @@ class DownloadsTest {
     @Test
     void aVendoredDependencyIsNotFetchedAndItsRandomFieldsAreFound() {
         rig.repo.commit(Map.of(
-                "Chart.yaml", chartFile("top", "1.0.0") + "dependencies: [{name: db, version: 1.0.0, repository: '" + web.url() + "/none'}]",
-                "charts/any.tgz", Tarball.of(Map.of("db/Chart.yaml", chartFile("db", "1.0.0"), "db/templates/a.yaml", configMap("db", "{id: x{{ uuidv4 }} }")))));
+                "Chart.yaml",
+                chartFile("top", "1.0.0") + "dependencies: [{name: db, version: 1.0.0, repository: '" + web.url()
+                        + "/none'}]",
+                "charts/any.tgz",
+                Tarball.of(Map.of(
+                        "db/Chart.yaml",
+                        chartFile("db", "1.0.0"),
+                        "db/templates/a.yaml",
+                        configMap("db", "{id: x{{ uuidv4 }} }")))));
         assertThat(rig.content("path: .").manifests().get(0).randomFields()).containsExactly("/data/id");
     }
 
     @Test
     void aDependencyTakesTheCredentialsOfATemplate() {
-        rig.secret(Repositories.Kind.TEMPLATE, Map.of("url", web.url(), "type", "helm", "username", "u", "password", "hunter2"));
-        rig.repo.commit("Chart.yaml", chartFile("top", "1.0.0") + "dependencies: [{name: web, version: '1', repository: '" + web.url() + "/'}]");
+        rig.secret(
+                Repositories.Kind.TEMPLATE,
+                Map.of("url", web.url(), "type", "helm", "username", "u", "password", "hunter2"));
+        rig.repo.commit(
+                "Chart.yaml",
+                chartFile("top", "1.0.0") + "dependencies: [{name: web, version: '1', repository: '" + web.url()
+                        + "/'}]");
         assertThat(rig.names("path: .")).containsExactly("web");
         assertThat(web.authorizedPaths).containsExactly("/index.yaml", "/charts/web.tgz");
     }
@@ -101,7 +118,8 @@ class DownloadsTest {
         "web/Chart.yaml/x, text,       both as a directory",
     })
     void anArchiveCannotReachOutsideItself(String name, String content, String message) {
-        web.files.put("/charts/web.tgz", Tarball.of(Map.of("web/Chart.yaml", chartFile("web", "1.0.0"), name, content)));
+        web.files.put(
+                "/charts/web.tgz", Tarball.of(Map.of("web/Chart.yaml", chartFile("web", "1.0.0"), name, content)));
         rig.failure(web.chartSource("")).contains(message);
     }
 
@@ -120,7 +138,8 @@ class DownloadsTest {
         try (var silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
             String url = "http://127.0.0.1:" + silent.getLocalPort();
             List<CompletableFuture<Rendered>> stuck = IntStream.range(0, 40)
-                    .mapToObj(i -> rig.server.render(rig.request("app" + i, Freshness.ANY, web.chartSource("valueFiles: ['" + url + "/" + i + "']"))))
+                    .mapToObj(i -> rig.server.render(rig.request(
+                            "app" + i, Freshness.ANY, web.chartSource("valueFiles: ['" + url + "/" + i + "']"))))
                     .toList();
             assertThat(rig.names(web.chartSource(""))).containsExactly("web");
             assertThat(stuck).noneMatch(CompletableFuture::isDone);

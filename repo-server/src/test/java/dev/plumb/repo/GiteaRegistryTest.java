@@ -1,29 +1,29 @@
 package dev.plumb.repo;
 
-import org.junit.jupiter.api.BeforeAll;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.util.concurrent.CompletableFuture;
-import dev.plumb.api.text.Digests;
-import java.time.Duration;
-import dev.plumb.api.source.Freshness;
-import dev.plumb.sandbox.gitea.Gitea;
-import java.util.HashMap;
-import java.time.Instant;
-import dev.plumb.api.json.Json;
-import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
-import dev.plumb.api.source.RepoQuery;
-import dev.plumb.api.source.RepoRefs;
-import dev.plumb.api.repository.Repositories;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.plumb.api.yaml.Yaml;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.plumb.repo.Rig.chartFile;
 import static dev.plumb.repo.Rig.configMap;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.plumb.api.json.Json;
+import dev.plumb.api.repository.Repositories;
+import dev.plumb.api.source.Freshness;
+import dev.plumb.api.source.RepoQuery;
+import dev.plumb.api.source.RepoRefs;
+import dev.plumb.api.text.Digests;
+import dev.plumb.api.yaml.Yaml;
+import dev.plumb.sandbox.gitea.Gitea;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Charts and artifacts from a private organisation on a real Gitea. */
 class GiteaRegistryTest {
@@ -47,7 +47,8 @@ class GiteaRegistryTest {
     @Test
     void aChartFollowsItsRangeInAHelmRepository() {
         Stream.of("1.0.0", "1.2.0", "2.0.0").forEach(version -> publish("web", version));
-        String source = "{repoURL: '" + charts + "/', chart: web, targetRevision: '1.*', helm: {valueFiles: [other.yaml]}}";
+        String source =
+                "{repoURL: '" + charts + "/', chart: web, targetRevision: '1.*', helm: {valueFiles: [other.yaml]}}";
         rig.failure(source).contains("authentication required");
         login(Repositories.Kind.REPOSITORY, charts + "/", "name", "shelf");
         assertThat(rig.data(source)).isEqualTo("{'version':'1.2.0','a':'other'}");
@@ -82,7 +83,8 @@ class GiteaRegistryTest {
         assertThat(rig.names(source.formatted(first))).containsExactly("one");
         assertThat(rig.names(source.formatted("stable"))).containsExactly("two");
         push("manifests", "stable", CHART, Tarball.chart("three", "1.0.0"));
-        assertThat(rig.names(source.formatted("stable").replace("path: app", "path: ."))).containsExactly("three");
+        assertThat(rig.names(source.formatted("stable").replace("path: app", "path: .")))
+                .containsExactly("three");
         push("manifests", "odd", "text/plain", new byte[] {1});
         rig.failure(source.formatted("odd")).contains("0 of them with content");
     }
@@ -93,7 +95,11 @@ class GiteaRegistryTest {
         push("queue", "2.0.0", CHART, Tarball.chart("queue", "2.0.0"));
         login(Repositories.Kind.REPOSITORY, charts, "name", "shelf");
         login(Repositories.Kind.REPOSITORY, gitea.address(), "enableOCI", "true");
-        rig.repo.commit(Map.of("values.yaml", "cache: {a: parent}", "Chart.yaml", chartFile("top", "1.0.0") + """
+        rig.repo.commit(Map.of(
+                "values.yaml",
+                "cache: {a: parent}",
+                "Chart.yaml",
+                chartFile("top", "1.0.0") + """
                 dependencies:
                 - {name: cache, version: ~1, repository: "@shelf"}
                 - {name: queue, version: 2.0.0, repository: "oci://%s"}
@@ -107,23 +113,50 @@ class GiteaRegistryTest {
         rig.repo.commit("Chart.lock", "dependencies: [{name: cache, version: 1.0.0}, {name: queue, version: 2.0.0}]");
         assertThat(rig.data("path: .")).contains("1.0.0");
 
-        rig.with(Yaml.read("{kind: AppProject, metadata: {name: default}, spec: {sourceRepos: ['" + rig.repo.url() + "']}}", "test"));
+        rig.with(Yaml.read(
+                "{kind: AppProject, metadata: {name: default}, spec: {sourceRepos: ['" + rig.repo.url() + "']}}",
+                "test"));
         rig.failure("path: .").contains("the dependency cache", "shelf");
     }
 
     @Test
     void aWrongPasswordIsNamedButNotShown() {
-        rig.secret(Repositories.Kind.REPOSITORY, Map.of("url", registry, "type", "helm", "username", Gitea.USER, "password", "hunter2", "insecureOCIForceHttp", "true"));
-        rig.failure("{repoURL: '" + registry + "', chart: app, targetRevision: 1.0.0}").contains("authentication failed").doesNotContain("hunter2");
+        rig.secret(
+                Repositories.Kind.REPOSITORY,
+                Map.of(
+                        "url",
+                        registry,
+                        "type",
+                        "helm",
+                        "username",
+                        Gitea.USER,
+                        "password",
+                        "hunter2",
+                        "insecureOCIForceHttp",
+                        "true"));
+        rig.failure("{repoURL: '" + registry + "', chart: app, targetRevision: 1.0.0}")
+                .contains("authentication failed")
+                .doesNotContain("hunter2");
         assertThat(probe(registry)).failsWithin(Duration.ofSeconds(10));
     }
 
     private CompletableFuture<RepoRefs> probe(String url) {
-        return rig.server.refs(new RepoQuery(url, "", "", rig.request().installation(), Freshness.since(Instant.now())));
+        return rig.server.refs(
+                new RepoQuery(url, "", "", rig.request().installation(), Freshness.since(Instant.now())));
     }
 
     private void login(Repositories.Kind kind, String url, String key, String value) {
-        Map<String, String> values = new HashMap<>(Map.of("url", url, "type", "helm", "username", Gitea.USER, "password", gitea.password(), "insecureOCIForceHttp", "true"));
+        Map<String, String> values = new HashMap<>(Map.of(
+                "url",
+                url,
+                "type",
+                "helm",
+                "username",
+                Gitea.USER,
+                "password",
+                gitea.password(),
+                "insecureOCIForceHttp",
+                "true"));
         values.put(key, value);
         rig.secret(kind, values);
     }
@@ -144,7 +177,8 @@ class GiteaRegistryTest {
 
     private static ObjectNode upload(String name, String type, byte[] blob) {
         String digest = "sha256:" + Digests.sha256(blob);
-        gitea.send("POST", "/v2/packages/" + name + "/blobs/uploads?digest=" + digest, "application/octet-stream", blob);
+        gitea.send(
+                "POST", "/v2/packages/" + name + "/blobs/uploads?digest=" + digest, "application/octet-stream", blob);
         return Json.object().put("mediaType", type).put("digest", digest).put("size", blob.length);
     }
 }

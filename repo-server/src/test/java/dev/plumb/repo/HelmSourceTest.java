@@ -1,16 +1,16 @@
 package dev.plumb.repo;
 
-import org.junit.jupiter.api.BeforeEach;
+import static dev.plumb.repo.Rig.chartFile;
+import static dev.plumb.repo.Rig.configMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.plumb.api.source.Capabilities;
+import dev.plumb.api.source.Rendered;
 import dev.plumb.sandbox.git.GitRepo;
 import java.util.List;
 import java.util.Map;
-import dev.plumb.api.source.Rendered;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.plumb.repo.Rig.chartFile;
-import static dev.plumb.repo.Rig.configMap;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class HelmSourceTest {
@@ -21,12 +21,14 @@ class HelmSourceTest {
     void commitAChartThatShowsItsValues() {
         rig.repo.commit(Map.of(
                 "chart/Chart.yaml", chartFile("demo", "1.0.0"),
-                "chart/templates/out.yaml", configMap("{{ .Release.Name }}.{{ .Release.Namespace }}", "{{ toJson .Values }}")));
+                "chart/templates/out.yaml",
+                        configMap("{{ .Release.Name }}.{{ .Release.Namespace }}", "{{ toJson .Values }}")));
     }
 
     @Test
     void valuesTakeTheirPrecedence() {
-        rig.repo.commit(Map.of("chart/values.yaml", "{a: chart, b: chart}", "env/x,y.yaml", "{b: file, c: file}", "env/text", "text"));
+        rig.repo.commit(Map.of(
+                "chart/values.yaml", "{a: chart, b: chart}", "env/x,y.yaml", "{b: file, c: file}", "env/text", "text"));
         assertThat(rig.data("""
                 path: chart
                 helm:
@@ -42,21 +44,28 @@ class HelmSourceTest {
                   - {name: d, value: "東,京 --x ${ARGOCD_APP_NAMESPACE}$UNKNOWN"}
                   - {name: list, value: "{1,b}"}
                 """))
-                .isEqualTo("{'a':'chart','b':'file','c':'inline','d':'東,京 --x web','e':'1','f':'text','keep':'$ARGOCD_APP_NAME','list':[1,'b']}");
+                .isEqualTo(
+                        "{'a':'chart','b':'file','c':'inline','d':'東,京 --x web','e':'1','f':'text','keep':'$ARGOCD_APP_NAME','list':[1,'b']}");
     }
 
     @Test
     void valueFilesExpandInOrderAndKeepTheirFirstPlace() {
-        rig.repo.commit(Map.of("chart/env/a.yaml", "{v: a}", "chart/env/b.yaml", "{v: b}", "chart/env/deep/c.yaml", "{v: c}"));
-        assertThat(rig.data("{path: chart, helm: {valueFiles: ['env/*.yaml']}}")).isEqualTo("{'v':'b'}");
-        assertThat(rig.data("{path: chart, helm: {valueFiles: ['env/**/*.yaml']}}")).isEqualTo("{'v':'c'}");
-        assertThat(rig.data("{path: chart, helm: {valueFiles: [env/b.yaml, 'env/*.yaml']}}")).isEqualTo("{'v':'a'}");
-        assertThat(rig.data("{path: chart, helm: {valueFiles: [env/a.yaml, env/b.yaml, ./env/a.yaml]}}")).isEqualTo("{'v':'b'}");
+        rig.repo.commit(
+                Map.of("chart/env/a.yaml", "{v: a}", "chart/env/b.yaml", "{v: b}", "chart/env/deep/c.yaml", "{v: c}"));
+        assertThat(rig.data("{path: chart, helm: {valueFiles: ['env/*.yaml']}}"))
+                .isEqualTo("{'v':'b'}");
+        assertThat(rig.data("{path: chart, helm: {valueFiles: ['env/**/*.yaml']}}"))
+                .isEqualTo("{'v':'c'}");
+        assertThat(rig.data("{path: chart, helm: {valueFiles: [env/b.yaml, 'env/*.yaml']}}"))
+                .isEqualTo("{'v':'a'}");
+        assertThat(rig.data("{path: chart, helm: {valueFiles: [env/a.yaml, env/b.yaml, ./env/a.yaml]}}"))
+                .isEqualTo("{'v':'b'}");
     }
 
     @Test
     void aMissingValueFileIsNoticedWhenItAppears() {
-        String source = "{path: chart, helm: {valueFiles: [../env/late.yaml, '../none/*'], ignoreMissingValueFiles: true}}";
+        String source =
+                "{path: chart, helm: {valueFiles: [../env/late.yaml, '../none/*'], ignoreMissingValueFiles: true}}";
         rig.failure(source.replace("true", "false")).contains("../env/late.yaml does not exist");
         assertThat(rig.data(source)).isEqualTo("{}");
         rig.repo.commit("env/late.yaml", "a: b");
@@ -65,9 +74,11 @@ class HelmSourceTest {
 
     @Test
     void whatAUserWritesIsNeverAnOptionOrAPathOutside() {
-        rig.failure("{path: chart, helm: {valueFiles: [../../x.yaml], ignoreMissingValueFiles: true}}").contains("outside the repository");
+        rig.failure("{path: chart, helm: {valueFiles: [../../x.yaml], ignoreMissingValueFiles: true}}")
+                .contains("outside the repository");
         rig.failure("{path: chart, helm: {valueFiles: ['file:///x.yaml']}}").contains("helm.valuesFileSchemes");
-        rig.failure("{path: chart, helm: {fileParameters: [{name: 'a=/x,b', path: Chart.yaml}]}}").contains("cannot name a file parameter");
+        rig.failure("{path: chart, helm: {fileParameters: [{name: 'a=/x,b', path: Chart.yaml}]}}")
+                .contains("cannot name a file parameter");
         rig.failure("{path: chart, helm: {releaseName: --version}}").contains("release name");
         rig.failure("{path: chart, helm: {version: v2}}").contains("v2 is not supported");
     }
@@ -80,7 +91,9 @@ class HelmSourceTest {
         assertThat(rig.names("{path: chart, directory: {recurse: false}}")).containsExactly("crd", "shop.web", "test");
         rig.repo.commit("chart/values.schema.json", "{\"required\": [\"absent\"]}");
         rig.failure("path: chart").contains("helm template of chart failed", "absent");
-        assertThat(rig.names("{path: chart, helm: {releaseName: r, namespace: ns, skipCrds: true, skipTests: true, skipSchemaValidation: true}}"))
+        assertThat(
+                        rig.names(
+                                "{path: chart, helm: {releaseName: r, namespace: ns, skipCrds: true, skipTests: true, skipSchemaValidation: true}}"))
                 .containsExactly("r.ns");
     }
 
@@ -89,11 +102,15 @@ class HelmSourceTest {
         Rendered.Content plain = rig.content("path: chart");
         rig.capabilities = new Capabilities("1.30.0", List.of("v1"));
         assertThat(rig.content("path: chart")).isSameAs(plain);
-        rig.repo.commit("chart/templates/out.yaml", configMap("a", "[{{ .Capabilities.KubeVersion.Minor }}, {{ .Capabilities.APIVersions.Has \"x/v1\" }}]"));
+        rig.repo.commit(
+                "chart/templates/out.yaml",
+                configMap(
+                        "a", "[{{ .Capabilities.KubeVersion.Minor }}, {{ .Capabilities.APIVersions.Has \"x/v1\" }}]"));
         assertThat(rig.data("path: chart")).isEqualTo("[30,false]");
         rig.capabilities = new Capabilities("1.31.0", List.of("x/v1"));
         assertThat(rig.data("path: chart")).isEqualTo("[31,true]");
-        assertThat(rig.data("{path: chart, helm: {kubeVersion: 1.20.0, apiVersions: [y/v1]}}")).isEqualTo("[20,false]");
+        assertThat(rig.data("{path: chart, helm: {kubeVersion: 1.20.0, apiVersions: [y/v1]}}"))
+                .isEqualTo("[20,false]");
     }
 
     @Test
@@ -114,7 +131,8 @@ class HelmSourceTest {
 
     @Test
     void theRevisionIsAnInputOnlyWhereItIsUsed() {
-        String source = "{path: chart, helm: {parameters: [{name: r, value: $ARGOCD_APP_REVISION_SHORT, forceString: true}]}}";
+        String source =
+                "{path: chart, helm: {parameters: [{name: r, value: $ARGOCD_APP_REVISION_SHORT, forceString: true}]}}";
         for (String text : List.of("one", "two")) {
             String commit = rig.repo.commit("README.md", text);
             assertThat(rig.data(source)).isEqualTo("{'r':'" + commit.substring(0, 7) + "'}");
@@ -124,7 +142,9 @@ class HelmSourceTest {
     @Test
     void localDependenciesAreFollowed() {
         rig.repo.commit(Map.of(
-                "chart/Chart.yaml", chartFile("demo", "1.0.0") + "dependencies: [{name: lib, version: ^2, repository: 'file://../lib', alias: other}]",
+                "chart/Chart.yaml",
+                        chartFile("demo", "1.0.0")
+                                + "dependencies: [{name: lib, version: ^2, repository: 'file://../lib', alias: other}]",
                 "lib/Chart.yaml", chartFile("lib", "2.1.0"),
                 "lib/.helmignore", "ignored.yaml",
                 "lib/templates/ignored.yaml", configMap("ignored"),
@@ -138,7 +158,9 @@ class HelmSourceTest {
 
     @Test
     void randomFieldsAreMarkedAndOnlyTheUsersInputsChangeTheDigest() {
-        rig.repo.commit("chart/templates/out.yaml", configMap("a", "{a/b: x{{ randAlphaNum 20 }}, fixed: {{ .Capabilities.KubeVersion.Major }} }"));
+        rig.repo.commit(
+                "chart/templates/out.yaml",
+                configMap("a", "{a/b: x{{ randAlphaNum 20 }}, fixed: {{ .Capabilities.KubeVersion.Major }} }"));
         Rendered.Content first = rig.content("path: chart");
         assertThat(first.manifests().get(0).randomFields()).containsExactly("/data/a~1b");
         assertThat(first.warnings()).singleElement().asString().contains("ConfigMap a");
@@ -147,9 +169,11 @@ class HelmSourceTest {
         rig.repo.commit("README.md", "unrelated");
         rig.capabilities = new Capabilities("1.35.0", List.of("new/v1"));
         Rendered.Content second = rig.content("path: chart");
-        assertThat(second.manifests().get(0).json()).isNotEqualTo(first.manifests().get(0).json());
+        assertThat(second.manifests().get(0).json())
+                .isNotEqualTo(first.manifests().get(0).json());
         assertThat(second.digest()).isEqualTo(first.digest());
-        assertThat(rig.content("{path: chart, helm: {values: 'rotate: 1'}}").digest()).isNotEqualTo(first.digest());
+        assertThat(rig.content("{path: chart, helm: {values: 'rotate: 1'}}").digest())
+                .isNotEqualTo(first.digest());
     }
 
     @Test

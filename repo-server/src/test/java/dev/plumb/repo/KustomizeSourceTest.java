@@ -1,31 +1,31 @@
 package dev.plumb.repo;
 
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import dev.plumb.sandbox.git.GitFile;
-import dev.plumb.sandbox.git.GitRepo;
-import java.util.HashMap;
-import java.io.IOException;
-import dev.plumb.api.json.Json;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.plumb.sandbox.program.Program;
-import dev.plumb.sandbox.program.Programs;
-import dev.plumb.api.source.Rendered;
-import dev.plumb.api.repository.Repositories;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import static dev.plumb.repo.Rig.configMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.plumb.api.yaml.Yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static dev.plumb.repo.Rig.configMap;
+import dev.plumb.api.json.Json;
+import dev.plumb.api.repository.Repositories;
+import dev.plumb.api.source.Rendered;
+import dev.plumb.api.yaml.Yaml;
+import dev.plumb.sandbox.git.GitFile;
+import dev.plumb.sandbox.git.GitRepo;
+import dev.plumb.sandbox.program.Program;
+import dev.plumb.sandbox.program.Programs;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class KustomizeSourceTest {
     private static final String DEPLOYMENT = """
@@ -70,30 +70,42 @@ class KustomizeSourceTest {
         for (String edit : edits.split("; ")) {
             assertThat(kustomize(copy, "edit " + edit)).isEmpty();
         }
-        assertThat(rig.render("{path: ., kustomize: " + options + "}").manifests().get(0).tree()).isEqualTo(Yaml.read(kustomize(copy, "build"), "expected"));
+        assertThat(rig.render("{path: ., kustomize: " + options + "}")
+                        .manifests()
+                        .get(0)
+                        .tree())
+                .isEqualTo(Yaml.read(kustomize(copy, "build"), "expected"));
         assertThat(rig.runs()).isOne();
     }
 
     @Test
     void optionsThatCannotApplyAreErrors() {
         rig.repo.commit(Map.of("kustomization.yaml", KUSTOMIZATION, "web.yaml", DEPLOYMENT));
-        rig.failure("{path: ., kustomize: {commonAnnotations: {note: new}}}").contains("note", "forceCommonAnnotations");
-        rig.failure("{path: ., kustomize: {commonLabels: {team: new}, labelWithoutSelector: true}}").contains("team", "forceCommonLabels");
+        rig.failure("{path: ., kustomize: {commonAnnotations: {note: new}}}")
+                .contains("note", "forceCommonAnnotations");
+        rig.failure("{path: ., kustomize: {commonLabels: {team: new}, labelWithoutSelector: true}}")
+                .contains("team", "forceCommonLabels");
         rig.failure("{path: ., kustomize: {images: [web]}}").contains("changes nothing");
         rig.failure("{path: ., kustomize: {version: v9}}").contains("kustomize.path.v9");
         rig.failure("{path: ., kustomize: {components: [gone]}}").contains("gone does not exist");
-        rig.failure("{path: ., kustomize: {replicas: [{name: other, count: 1}]}}").contains("kustomize build of the root failed", "other");
+        rig.failure("{path: ., kustomize: {replicas: [{name: other, count: 1}]}}")
+                .contains("kustomize build of the root failed", "other");
     }
 
     @Test
     void appendsPatchesAndComponentsAndRunsARegisteredVersion() {
         rig.repo.commit(Map.of(
                 "app/Kustomization", "Resources: [a.yaml]",
-                "app/a.yaml", ("\uFEFF" + configMap("a", "{city: 東京}") + "---\n" + configMap("b")).replace("\n", "\r\n").getBytes(StandardCharsets.UTF_16LE),
+                "app/a.yaml",
+                        ("\uFEFF" + configMap("a", "{city: 東京}") + "---\n" + configMap("b"))
+                                .replace("\n", "\r\n")
+                                .getBytes(StandardCharsets.UTF_16LE),
                 "app/patch.json", "[{\"op\": \"add\", \"path\": \"/data/file\", \"value\": \"1\"}]",
-                "part/kustomization.yml", "apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\nnameSuffix: -part"));
+                "part/kustomization.yml",
+                        "apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\nnameSuffix: -part"));
         rig.setting("kustomize.path.v5", Programs.find(Program.KUSTOMIZE).toString());
-        String source = "{path: app, kustomize: {version: v5, components: [../part, gone], ignoreMissingComponents: true, patches: [{path: patch.json, target: {name: a}}]}}";
+        String source =
+                "{path: app, kustomize: {version: v5, components: [../part, gone], ignoreMissingComponents: true, patches: [{path: patch.json, target: {name: a}}]}}";
         assertThat(rig.names(source)).containsExactly("a-part", "b-part");
         assertThat(rig.data(source)).isEqualTo("{'city':'東京','file':'1'}");
         assertThat(rig.runs()).isZero();
@@ -101,24 +113,27 @@ class KustomizeSourceTest {
 
     @Test
     void everyKindOfReferenceIsCheckedOut() {
-        Map<String, Object> files = new HashMap<>(Map.of(
-                "app/kustomization.yaml", """
+        Map<String, Object> files = new HashMap<>(
+                Map.of(
+                        "app/kustomization.yaml", """
                         bases: [linked]
                         configMapGenerator: [{name: a, behavior: merge, files: [key=data/f.txt], envs: [data/e.env]}]
                         configurations: [config.yaml]
                         replacements: [{path: replace.yaml}]
                         patchesJson6902: [{target: {version: v1, kind: ConfigMap, name: a}, path: add.yaml}]
                         """,
-                "app/linked", GitFile.symlink("../base"),
-                "app/data/f.txt", "f",
-                "app/data/e.env", "e=1",
-                "app/config.yaml", "namePrefix: []",
-                "app/add.yaml", "- {op: add, path: /data/added, value: x}",
-                "app/replace.yaml", "{source: {name: a, fieldPath: metadata.name}, targets: [{select: {name: a}, fieldPaths: [data.e]}]}"));
+                        "app/linked", GitFile.symlink("../base"),
+                        "app/data/f.txt", "f",
+                        "app/data/e.env", "e=1",
+                        "app/config.yaml", "namePrefix: []",
+                        "app/add.yaml", "- {op: add, path: /data/added, value: x}",
+                        "app/replace.yaml",
+                                "{source: {name: a, fieldPath: metadata.name}, targets: [{select: {name: a}, fieldPaths: [data.e]}]}"));
         files.putAll(Map.of(
                 "base/kustomization.yaml", "resources: [a.yaml]\ntransformers: [t.yaml]",
                 "base/a.yaml", configMap("a", "{b: c}"),
-                "base/t.yaml", "{apiVersion: builtin, kind: PatchTransformer, metadata: {name: t}, path: p.yaml, target: {name: a}}",
+                "base/t.yaml",
+                        "{apiVersion: builtin, kind: PatchTransformer, metadata: {name: t}, path: p.yaml, target: {name: a}}",
                 "base/p.yaml", "- {op: replace, path: /data/b, value: patched}"));
         rig.repo.commit(files);
         assertThat(rig.data("path: app")).isEqualTo("{'added':'x','b':'patched','e':'a','key':'f'}");
@@ -127,10 +142,14 @@ class KustomizeSourceTest {
     @Test
     void buildOptionsWidenWhatMayBeReadButNeverBeyondTheRepository() {
         rig.repo.commit(Map.of(
-                "app/kustomization.yaml", "resources: [../a.yaml]",
-                "a.yaml", configMap("a"),
-                "out/kustomization.yaml", "configMapGenerator: [{name: a, FILES: [k=../../x]}]",
-                "local/kustomization.yaml", "resources: ['" + rig.repo.directory().toUri() + "/app']"));
+                "app/kustomization.yaml",
+                "resources: [../a.yaml]",
+                "a.yaml",
+                configMap("a"),
+                "out/kustomization.yaml",
+                "configMapGenerator: [{name: a, FILES: [k=../../x]}]",
+                "local/kustomization.yaml",
+                "resources: ['" + rig.repo.directory().toUri() + "/app']"));
         rig.failure("path: app").contains("security", "a.yaml");
         rig.setting("kustomize.buildOptions", " --load-restrictor  LoadRestrictionsNone");
         assertThat(rig.names("path: app")).containsExactly("a");
@@ -145,7 +164,8 @@ class KustomizeSourceTest {
                 "v.yaml", "a: b",
                 "charts/c/Chart.yaml", Rig.chartFile("c", "1.0.0"),
                 "charts/c/values.yaml", "a: a",
-                "charts/c/templates/a.yaml", configMap("a", "{a: {{ .Values.a }}, kube: {{ .Capabilities.KubeVersion.Version }} }")));
+                "charts/c/templates/a.yaml",
+                        configMap("a", "{a: {{ .Values.a }}, kube: {{ .Capabilities.KubeVersion.Version }} }")));
         rig.failure("path: .").contains("--enable-helm");
         rig.setting("kustomize.buildOptions", "--enable-helm");
         assertThat(rig.data("path: .")).isEqualTo("{'a':'b','kube':'v1.34.3'}");
@@ -157,7 +177,8 @@ class KustomizeSourceTest {
         remote.commit(Map.of("base/kustomization.yaml", "resources: [a.yaml]", "base/a.yaml", configMap("one")));
         rig.repo.commit("app/kustomization.yaml", "resources: ['" + remote.url() + "//base?ref=main']");
         Stream.of(remote, rig.repo).forEach(repo -> repo.requirePassword("git", "hunter2"));
-        rig.secret(Repositories.Kind.REPOSITORY, Map.of("url", rig.repo.url(), "username", "git", "password", "hunter2"));
+        rig.secret(
+                Repositories.Kind.REPOSITORY, Map.of("url", rig.repo.url(), "username", "git", "password", "hunter2"));
         assertThat(rig.names("path: app")).containsExactly("one");
         remote.commit("README.md", "other");
         assertThat(rig.names("path: app")).containsExactly("one");
@@ -170,26 +191,47 @@ class KustomizeSourceTest {
     void anErrorNeverQuotesASecret() {
         String secret = "apiVersion: v1\nkind: Secret\nmetadata: {}\nstringData: {password: hunter2}\n";
         rig.repo.commit(Map.of(
-                "a/kustomization.yaml", "resources: [s.yaml]", "a/s.yaml", secret,
-                "b/kustomization.yaml", "patches: [{path: s.yaml}]", "b/s.yaml", secret,
-                "c/kustomization.yaml", "secretGenerator: [{name: s, literals: [a=hunter2, a=hunter2]}]",
-                "d/kustomization.yaml", "secretGenerator: [{name: s, literals: [hunter2]}]"));
-        Stream.of("a", "b", "c", "d").forEach(path -> rig.failure("path: " + path).contains("kustomize build of " + path).doesNotContain("hunter2"));
+                "a/kustomization.yaml",
+                "resources: [s.yaml]",
+                "a/s.yaml",
+                secret,
+                "b/kustomization.yaml",
+                "patches: [{path: s.yaml}]",
+                "b/s.yaml",
+                secret,
+                "c/kustomization.yaml",
+                "secretGenerator: [{name: s, literals: [a=hunter2, a=hunter2]}]",
+                "d/kustomization.yaml",
+                "secretGenerator: [{name: s, literals: [hunter2]}]"));
+        Stream.of("a", "b", "c", "d").forEach(path -> rig.failure("path: " + path)
+                .contains("kustomize build of " + path)
+                .doesNotContain("hunter2"));
     }
 
     @Test
     void theExamplesRender() {
         Path examples = Path.of("../examples");
         for (String tier : List.of("dev", "test", "staging", "prod")) {
-            Rendered overlay = rig.server.renderLocal(rig.request("path: ."), examples.resolve("kustomize/overlays/" + tier), examples).join();
-            assertThat(Json.text(overlay.manifests().get(0).tree(), "spec", "tier")).isEqualTo(tier);
+            Rendered overlay = rig.server
+                    .renderLocal(rig.request("path: ."), examples.resolve("kustomize/overlays/" + tier), examples)
+                    .join();
+            assertThat(Json.text(overlay.manifests().get(0).tree(), "spec", "tier"))
+                    .isEqualTo(tier);
         }
-        Rendered chart = rig.server.renderLocal(rig.request("{path: ., helm: {valueFiles: [values-prod.yaml]}}"), examples.resolve("chart"), examples).join();
-        assertThat(chart.manifests()).map(manifest -> Json.number(manifest.tree(), "spec", "replicas")).containsExactly(0L, 0L, 3L);
+        Rendered chart = rig.server
+                .renderLocal(
+                        rig.request("{path: ., helm: {valueFiles: [values-prod.yaml]}}"),
+                        examples.resolve("chart"),
+                        examples)
+                .join();
+        assertThat(chart.manifests())
+                .map(manifest -> Json.number(manifest.tree(), "spec", "replicas"))
+                .containsExactly(0L, 0L, 3L);
     }
 
     private static String kustomize(Path folder, String arguments) throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(List.of(Programs.find(Program.KUSTOMIZE).toString()));
+        List<String> command =
+                new ArrayList<>(List.of(Programs.find(Program.KUSTOMIZE).toString()));
         command.addAll(List.of(arguments.split(" ")));
         Process process = new ProcessBuilder(command).directory(folder.toFile()).start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);

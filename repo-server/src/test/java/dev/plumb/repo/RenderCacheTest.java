@@ -1,25 +1,25 @@
 package dev.plumb.repo;
 
-import java.util.concurrent.CompletableFuture;
-import dev.plumb.api.source.Freshness;
-import dev.plumb.sandbox.git.GitFile;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import dev.plumb.api.problem.Problem;
-import java.util.Random;
-import dev.plumb.api.source.Rendered;
-import dev.plumb.repo.render.Scratch;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.plumb.repo.Rig.chartFile;
 import static dev.plumb.repo.Rig.configMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plumb.api.problem.Problem;
+import dev.plumb.api.source.Freshness;
+import dev.plumb.api.source.Rendered;
+import dev.plumb.repo.render.Scratch;
+import dev.plumb.sandbox.git.GitFile;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class RenderCacheTest {
@@ -36,8 +36,11 @@ class RenderCacheTest {
 
     @Test
     void onePushToAMonorepoOf200ApplicationsRunsKustomizeOnce() {
-        Map<String, String> files = new HashMap<>(Map.of("base/kustomization.yaml", "resources: [a.yaml]", "base/a.yaml", configMap("a")));
-        IntStream.range(0, 200).forEach(i -> files.put("apps/" + i + "/kustomization.yaml", "resources: [../../base]\nnamePrefix: app" + i + "-"));
+        Map<String, String> files =
+                new HashMap<>(Map.of("base/kustomization.yaml", "resources: [a.yaml]", "base/a.yaml", configMap("a")));
+        IntStream.range(0, 200)
+                .forEach(i -> files.put(
+                        "apps/" + i + "/kustomization.yaml", "resources: [../../base]\nnamePrefix: app" + i + "-"));
         rig.repo.commit(files);
         List<Rendered> before = renderAll(200);
         assertThat(rig.runs()).isEqualTo(200);
@@ -47,8 +50,10 @@ class RenderCacheTest {
 
         assertThat(rig.runs()).isEqualTo(201);
         assertThat(Rig.names(after.get(7))).containsExactly("new-a");
-        assertThat(after).allSatisfy(rendered -> assertThat(rendered.revisions()).containsExactly(commit));
-        assertThat(IntStream.range(0, 200).filter(i -> !isSame(before.get(i), after.get(i)))).containsExactly(7);
+        assertThat(after)
+                .allSatisfy(rendered -> assertThat(rendered.revisions()).containsExactly(commit));
+        assertThat(IntStream.range(0, 200).filter(i -> !isSame(before.get(i), after.get(i))))
+                .containsExactly(7);
     }
 
     @Test
@@ -61,17 +66,24 @@ class RenderCacheTest {
 
         CompletableFuture<Rendered> answer = rig.server.render(rig.request("shop", pushed, "path: a"));
 
-        assertThat(answer).isCompletedWithValueMatching(after -> isSame(before, after) && after.revisions().contains(commit));
+        assertThat(answer)
+                .isCompletedWithValueMatching(
+                        after -> isSame(before, after) && after.revisions().contains(commit));
     }
 
     @Test
     void applicationsWithTheSameInputsShareOneRunAndAHardRefreshRepeatsIt() {
         rig.repo.commit(Map.of("kustomization.yaml", "resources: [a.yaml]", "a.yaml", configMap("a")));
         for (Freshness freshness : List.of(Freshness.ANY, Freshness.hard(Instant.EPOCH))) {
-            IntStream.range(0, 20).mapToObj(i -> rig.server.render(rig.request("app" + i, freshness, "path: ."))).toList().forEach(CompletableFuture::join);
+            IntStream.range(0, 20)
+                    .mapToObj(i -> rig.server.render(rig.request("app" + i, freshness, "path: .")))
+                    .toList()
+                    .forEach(CompletableFuture::join);
         }
         assertThat(rig.runs()).isOne();
-        rig.server.render(rig.request("app1", Freshness.hard(Instant.now()), "path: .")).join();
+        rig.server
+                .render(rig.request("app1", Freshness.hard(Instant.now()), "path: ."))
+                .join();
         assertThat(rig.runs()).isEqualTo(2);
     }
 
@@ -94,22 +106,33 @@ class RenderCacheTest {
         choices.forEach((path, contents) -> files.put(path, contents.get(0)));
         rig.repo.commit(files);
         Set<String> outcomes = new HashSet<>();
-        try (RepoServer fresh = RepoServer.open(RepoServer.Options.of(rig.folder.resolve("fresh")).withPrograms(rig::counted))) {
+        try (RepoServer fresh = RepoServer.open(
+                RepoServer.Options.of(rig.folder.resolve("fresh")).withPrograms(rig::counted))) {
             for (int step = 0; step < Integer.getInteger("steps", 40); step++) {
                 List<String> cached = outcomes(rig.server, "app", Freshness.since(Instant.now()));
-                assertThat(cached).as("seed %d, step %d", seed, step).isEqualTo(outcomes(fresh, "step" + step, Freshness.hard(Instant.now())));
+                assertThat(cached)
+                        .as("seed %d, step %d", seed, step)
+                        .isEqualTo(outcomes(fresh, "step" + step, Freshness.hard(Instant.now())));
                 outcomes.addAll(cached);
 
                 long runs = rig.runs();
-                rig.repo.commit(List.of("README.md", "base/notes.txt", "env/notes.txt", "lib/other.libsonnet").get(step % 4), "step " + step);
-                assertThat(outcomes(rig.server, "app", Freshness.since(Instant.now()))).isEqualTo(cached);
-                assertThat(rig.runs()).as("runs after an edit outside the inputs").isEqualTo(runs);
+                rig.repo.commit(
+                        List.of("README.md", "base/notes.txt", "env/notes.txt", "lib/other.libsonnet")
+                                .get(step % 4),
+                        "step " + step);
+                assertThat(outcomes(rig.server, "app", Freshness.since(Instant.now())))
+                        .isEqualTo(cached);
+                assertThat(rig.runs())
+                        .as("runs after an edit outside the inputs")
+                        .isEqualTo(runs);
 
                 Map<String, Object> edit = new HashMap<>();
-                random.ints(1 + random.nextInt(3), 0, paths.size()).mapToObj(paths::get).forEach(path -> {
-                    List<Object> contents = choices.get(path);
-                    edit.put(path, contents.get(random.nextInt(contents.size())));
-                });
+                random.ints(1 + random.nextInt(3), 0, paths.size())
+                        .mapToObj(paths::get)
+                        .forEach(path -> {
+                            List<Object> contents = choices.get(path);
+                            edit.put(path, contents.get(random.nextInt(contents.size())));
+                        });
                 rig.repo.commit(edit);
             }
         }
@@ -119,24 +142,42 @@ class RenderCacheTest {
     /** What each path may hold. The first is what it starts with. */
     private static Map<String, List<Object>> choices() {
         Map<String, List<Object>> choices = new TreeMap<>();
-        for (String path : List.of("plain/a.yaml", "plain/b.yaml", "plain/deep/c.yaml", "base/a.yaml", "other/a.yaml", "chart/templates/b.yaml", "sub/templates/a.yaml")) {
+        for (String path : List.of(
+                "plain/a.yaml",
+                "plain/b.yaml",
+                "plain/deep/c.yaml",
+                "base/a.yaml",
+                "other/a.yaml",
+                "chart/templates/b.yaml",
+                "sub/templates/a.yaml")) {
             String name = path.replaceAll("\\W", "");
-            choices.put(path, List.of(configMap(name), configMap(name, "{v: x}"), configMap(name, "{v: z}"), GitFile.DELETED));
+            choices.put(
+                    path,
+                    List.of(configMap(name), configMap(name, "{v: x}"), configMap(name, "{v: z}"), GitFile.DELETED));
         }
         for (String path : List.of("env/a.yaml", "env/b.yaml", "extra.yaml", "chart/values.yaml")) {
             choices.put(path, List.of("v: " + path, path.replaceAll("\\W", "") + ": x", GitFile.DELETED));
         }
         choices.put("link", List.of(GitFile.symlink("plain"), GitFile.symlink("other"), GitFile.symlink("base")));
-        choices.put("plain/z.yaml", List.of(GitFile.symlink("../other/a.yaml"), GitFile.symlink("../base/a.yaml"), GitFile.DELETED));
+        choices.put(
+                "plain/z.yaml",
+                List.of(GitFile.symlink("../other/a.yaml"), GitFile.symlink("../base/a.yaml"), GitFile.DELETED));
         choices.put("plain/.argocd-source.yaml", List.of("", "directory: {recurse: true}", GitFile.DELETED));
-        choices.put("overlay/kustomization.yaml", List.of("resources: [../base]", "resources: [../link]", "resources: [../base]\nnamePrefix: p-"));
-        choices.put("base/kustomization.yaml", List.of("configMapGenerator: [{name: g, files: [f.txt]}]", "resources: [a.yaml]"));
+        choices.put(
+                "overlay/kustomization.yaml",
+                List.of("resources: [../base]", "resources: [../link]", "resources: [../base]\nnamePrefix: p-"));
+        choices.put(
+                "base/kustomization.yaml",
+                List.of("configMapGenerator: [{name: g, files: [f.txt]}]", "resources: [a.yaml]"));
         choices.put("base/f.txt", List.of("one", "two", "three"));
-        String dependent = chartFile("c", "1.0.0") + "dependencies: [{name: sub, version: 1.0.0, repository: 'file://../sub'}]";
+        String dependent =
+                chartFile("c", "1.0.0") + "dependencies: [{name: sub, version: 1.0.0, repository: 'file://../sub'}]";
         choices.put("chart/Chart.yaml", List.of(chartFile("c", "1.0.0"), dependent));
         choices.put("chart/templates/a.yaml", List.of(configMap("a", "{{ toJson .Values }}")));
         choices.put("sub/Chart.yaml", List.of(chartFile("sub", "1.0.0")));
-        choices.put("code/main.jsonnet", List.of("{apiVersion: 'v1', kind: 'ConfigMap', metadata: {name: import 'name.libsonnet'}}"));
+        choices.put(
+                "code/main.jsonnet",
+                List.of("{apiVersion: 'v1', kind: 'ConfigMap', metadata: {name: import 'name.libsonnet'}}"));
         choices.put("code/name.libsonnet", List.of("'near'", GitFile.DELETED, "importstr '../base/f.txt'"));
         choices.put("lib/name.libsonnet", List.of("'far'", "'farther'", GitFile.DELETED));
         return choices;
@@ -147,7 +188,9 @@ class RenderCacheTest {
                 .mapToObj(i -> server.render(rig.request(prefix + "-" + i, freshness, SOURCES.get(i)))
                         .handle((rendered, failure) -> failure != null
                                 ? Problem.of(failure).text()
-                                : rendered.digest() + rendered.parts().get(0).content().warnings() + Rig.names(rendered)))
+                                : rendered.digest()
+                                        + rendered.parts().get(0).content().warnings()
+                                        + Rig.names(rendered)))
                 .toList();
         return outcomes.stream().map(CompletableFuture::join).toList();
     }

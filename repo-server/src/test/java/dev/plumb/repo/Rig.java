@@ -1,46 +1,46 @@
 package dev.plumb.repo;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plumb.api.config.Installation;
 import dev.plumb.api.json.Binder;
+import dev.plumb.api.json.Json;
+import dev.plumb.api.model.ObjectName;
+import dev.plumb.api.model.Source;
+import dev.plumb.api.problem.Problem;
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.problem.Reason;
+import dev.plumb.api.repository.Repositories;
+import dev.plumb.api.repository.Repository;
 import dev.plumb.api.source.Capabilities;
-import java.nio.file.Files;
 import dev.plumb.api.source.Freshness;
+import dev.plumb.api.source.RenderRequest;
+import dev.plumb.api.source.Rendered;
+import dev.plumb.api.yaml.Yaml;
+import dev.plumb.repo.render.Scratch;
 import dev.plumb.sandbox.git.GitHost;
 import dev.plumb.sandbox.git.GitRepo;
-import java.util.HashMap;
+import dev.plumb.sandbox.program.Program;
+import dev.plumb.sandbox.program.Programs;
 import java.io.IOException;
-import dev.plumb.api.config.Installation;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
-import dev.plumb.api.json.Json;
-import tools.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.plumb.api.model.ObjectName;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.plumb.api.problem.Problem;
-import dev.plumb.api.problem.ProblemException;
-import dev.plumb.sandbox.program.Program;
-import dev.plumb.sandbox.program.Programs;
-import dev.plumb.api.problem.Reason;
-import dev.plumb.api.source.RenderRequest;
-import dev.plumb.api.source.Rendered;
-import dev.plumb.api.repository.Repositories;
-import dev.plumb.api.repository.Repository;
-import dev.plumb.repo.render.Scratch;
-import dev.plumb.api.model.Source;
 import java.util.stream.Stream;
-import java.io.UncheckedIOException;
-import dev.plumb.api.yaml.Yaml;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.nio.file.attribute.PosixFilePermissions;
 import org.assertj.core.api.AbstractStringAssert;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A Git host and a repo-server for one test, with the real programs behind scripts that count their runs. */
 final class Rig implements BeforeEachCallback, AfterEachCallback {
@@ -82,7 +82,9 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
     }
 
     void parameter(String key, String value) {
-        configMaps.computeIfAbsent("argocd-cmd-params-cm", name -> new HashMap<>()).put(key, value);
+        configMaps
+                .computeIfAbsent("argocd-cmd-params-cm", name -> new HashMap<>())
+                .put(key, value);
     }
 
     void with(JsonNode object) {
@@ -106,7 +108,8 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
 
     RenderRequest request(String application, Freshness freshness, String... sources) {
         List<JsonNode> all = new ArrayList<>(objects);
-        configMaps.forEach((name, data) -> all.add(Binder.tree(Map.of("kind", "ConfigMap", "metadata", Map.of("name", name), "data", data))));
+        configMaps.forEach((name, data) ->
+                all.add(Binder.tree(Map.of("kind", "ConfigMap", "metadata", Map.of("name", name), "data", data))));
         Capabilities offered = capabilities;
         return new RenderRequest(
                 new ObjectName("argocd", application),
@@ -133,14 +136,16 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
 
     /** The data of the first object, as compact JSON with single quotes. */
     String data(String... sources) {
-        return Json.compact(render(sources).manifests().get(0).tree().path("data")).replace('"', '\'');
+        return Json.compact(render(sources).manifests().get(0).tree().path("data"))
+                .replace('"', '\'');
     }
 
     AbstractStringAssert<?> failure(String... sources) {
         Throwable thrown = org.assertj.core.api.Assertions.catchThrowable(() -> render(sources));
         assertThat(thrown).isInstanceOf(ProblemException.class);
         assertThat(Problem.of(thrown).reason()).as(thrown.getMessage()).isNotEqualTo(Reason.INTERNAL);
-        return assertThat(thrown.getMessage()).doesNotContain(folder.resolve("work").toString());
+        return assertThat(thrown.getMessage())
+                .doesNotContain(folder.resolve("work").toString());
     }
 
     /** How often any program has run. */
@@ -149,7 +154,9 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
     }
 
     static List<String> names(Rendered rendered) {
-        return rendered.manifests().stream().map(manifest -> Json.text(manifest.tree(), "metadata", "name")).toList();
+        return rendered.manifests().stream()
+                .map(manifest -> Json.text(manifest.tree(), "metadata", "name"))
+                .toList();
     }
 
     static String configMap(String name) {
@@ -169,7 +176,8 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
         try {
             if (!Files.exists(script)) {
                 Path real = Programs.find(Program.valueOf(program.toUpperCase(Locale.ROOT)));
-                Files.writeString(script, "#!/bin/sh\necho >> '" + folder.resolve("runs") + "'\nexec '" + real + "' \"$@\"\n");
+                Files.writeString(
+                        script, "#!/bin/sh\necho >> '" + folder.resolve("runs") + "'\nexec '" + real + "' \"$@\"\n");
                 Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
             }
             return Optional.of(script);

@@ -1,12 +1,12 @@
 package dev.plumb.repo;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
-
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
@@ -22,7 +22,8 @@ final class Tarball {
             for (var file : new TreeMap<>(files).entrySet()) {
                 boolean isLink = file.getValue().startsWith("-> ");
                 byte[] content = isLink ? new byte[0] : file.getValue().getBytes(UTF_8);
-                var entry = new TarArchiveEntry(file.getKey(), isLink ? TarConstants.LF_SYMLINK : TarConstants.LF_NORMAL, true);
+                var entry = new TarArchiveEntry(
+                        file.getKey(), isLink ? TarConstants.LF_SYMLINK : TarConstants.LF_NORMAL, true);
                 entry.setLinkName(isLink ? file.getValue().substring(3) : "");
                 entry.setSize(content.length);
                 tar.putArchiveEntry(entry);
@@ -38,9 +39,13 @@ final class Tarball {
     /** A chart whose one ConfigMap is named after it, and holds its version and the value {@code a}. */
     static byte[] chart(String name, String version) {
         return of(Map.of(
-                name + "/Chart.yaml", Rig.chartFile(name, version),
-                name + "/values.yaml", "a: default",
-                name + "/other.yaml", "a: other",
-                name + "/templates/a.yaml", Rig.configMap("{{ .Chart.Name }}", "{version: '{{ .Chart.Version }}', a: {{ .Values.a }} }")));
+                name + "/Chart.yaml",
+                Rig.chartFile(name, version),
+                name + "/values.yaml",
+                "a: default",
+                name + "/other.yaml",
+                "a: other",
+                name + "/templates/a.yaml",
+                Rig.configMap("{{ .Chart.Name }}", "{version: '{{ .Chart.Version }}', a: {{ .Values.a }} }")));
     }
 }

@@ -1,16 +1,16 @@
 package dev.plumb.repo;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
-import java.io.OutputStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.sun.net.httpserver.HttpServer;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Serves files on loopback, and notes who asked with credentials. */
 final class WebFolder implements AutoCloseable {
@@ -43,7 +43,9 @@ final class WebFolder implements AutoCloseable {
 
     /** Lists one chart, named web, at version 1.0.0. */
     void putIndex(String chartUrl) {
-        put("/index.yaml", "apiVersion: v1\nentries: {web: [{version: v1.0.0, keywords: [a], urls: ['" + chartUrl + "']}]}");
+        put(
+                "/index.yaml",
+                "apiVersion: v1\nentries: {web: [{version: v1.0.0, keywords: [a], urls: ['" + chartUrl + "']}]}");
     }
 
     String chartSource(String helm) {

@@ -11,7 +11,7 @@ final class Budget {
     private final Yaml.Limits limits;
     private long bytes;
     private long values;
- private long documentStart;
+    private long documentStart;
 
     Budget(String subject, Yaml.Limits limits) {
         this.subject = subject;
@@ -20,7 +20,7 @@ final class Budget {
 
     void startDocument() {
         values = 0;
- documentStart = bytes;
+        documentStart = bytes;
     }
 
     /** Counts one key, scalar or collection with this much text of its own. */
@@ -37,9 +37,12 @@ final class Budget {
                     line,
                     "comes to more than " + limits.bytes() + " bytes once aliases are expanded",
                     "plumb.manifests.max.size");
-} else if (bytes - documentStart > limits.documentBytes()) {
-throw exceeded(line, "has a document of more than " + limits.documentBytes() + " bytes once aliases are expanded", "plumb.manifests.max.file.size");
-}
+        } else if (bytes - documentStart > limits.documentBytes()) {
+            throw exceeded(
+                    line,
+                    "has a document of more than " + limits.documentBytes() + " bytes once aliases are expanded",
+                    "plumb.manifests.max.file.size");
+        }
     }
 
     void checkDepth(int depth, int line) {

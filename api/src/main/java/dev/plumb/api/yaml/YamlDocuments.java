@@ -104,8 +104,8 @@ final class YamlDocuments {
     private JsonNode anyNode(Event event, int depth) {
         if (event instanceof AliasEvent alias) {
             JsonNode shared = anchored(alias);
- count(shared, depth, line(event));
- return shared;
+            count(shared, depth, line(event));
+            return shared;
         }
         String anchor = ((NodeEvent) event).getAnchor();
         JsonNode value;
@@ -136,7 +136,8 @@ final class YamlDocuments {
 
     /** Spends what an alias will expand to. Nothing is copied until the whole document is known to fit. */
     private void count(JsonNode shared, int depth, int line) {
-        budget.spend(shared.isString() ? shared.stringValue().length() : 0, shared.isContainer() ? depth + 1 : depth, line);
+        budget.spend(
+                shared.isString() ? shared.stringValue().length() : 0, shared.isContainer() ? depth + 1 : depth, line);
         shared.propertyNames().forEach(key -> budget.spend(key.length(), depth, line));
         shared.forEach(child -> count(child, depth + 1, line));
     }

@@ -113,7 +113,9 @@ class YamlTest {
         assertThatThrownBy(() -> values(bomb.toString())).hasMessageContaining("plumb.manifests.max.values");
         assertThatThrownBy(() -> values("a: &a " + "x".repeat(1_000_000) + "\nb: [" + "*a,".repeat(101) + "]"))
                 .hasMessageContaining("plumb.manifests.max.file.size");
-assertThatThrownBy(() -> values(("---\na: &a " + "x".repeat(100_000) + "\nb: [" + "*a,".repeat(400) + "]\n").repeat(3))).hasMessageContaining("plumb.manifests.max.size");
+        assertThatThrownBy(() ->
+                        values(("---\na: &a " + "x".repeat(100_000) + "\nb: [" + "*a,".repeat(400) + "]\n").repeat(3)))
+                .hasMessageContaining("plumb.manifests.max.size");
         assertThatThrownBy(() -> values("[".repeat(100_000))).hasMessageContaining("plumb.manifests.max.depth");
         assertThatThrownBy(() -> values("{\"a\":".repeat(300) + 1 + "}".repeat(300)))
                 .hasMessageContaining("plumb.manifests.max.depth");

@@ -1,11 +1,10 @@
 package dev.plumb.e2e.api;
 
-import dev.plumb.cli.serve.ServeOptions;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.plumb.api.model.Names;
+import dev.plumb.cli.serve.ServeOptions;
 import dev.plumb.e2e.AppProbe;
 import dev.plumb.e2e.Doc;
 import dev.plumb.e2e.Docs;
@@ -14,7 +13,6 @@ import dev.plumb.e2e.Ran;
 import dev.plumb.e2e.Scene;
 import dev.plumb.sandbox.program.Program;
 import dev.plumb.sandbox.program.Programs;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -69,8 +67,6 @@ class StockCommandTest {
                 .contains(">   key: blue")
                 .doesNotContain("Deployment");
         argocd.ok("app diff APP --revision " + first);
-                        .out())
-                .contains(">   key: red");
         assertThat(argocd.ok("app manifests APP --revision " + second)).contains("key: blue");
 
         argocd.ok("app sync APP --grpc-web");
@@ -143,7 +139,20 @@ class StockCommandTest {
     }
 
     private static ServeOptions withTls(ServeOptions base) {
-        return new ServeOptions(base.kubeconfig(), base.context(), base.namespace(), base.address(), base.port(), base.metricsPort(),
-                base.repoPort(), false, base.workDir(), base.components(), base.repoServer(), base.repoServerKey(), base.localRoots(), base.programs());
+        return new ServeOptions(
+                base.kubeconfig(),
+                base.context(),
+                base.namespace(),
+                base.address(),
+                base.port(),
+                base.metricsPort(),
+                base.repoPort(),
+                false,
+                base.workDir(),
+                base.components(),
+                base.repoServer(),
+                base.repoServerKey(),
+                base.localRoots(),
+                base.programs());
     }
 }

@@ -1,16 +1,16 @@
 package dev.plumb.e2e.ui;
 
+import static dev.plumb.e2e.Docs.configMap;
+import static dev.plumb.e2e.Docs.deployment;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.plumb.e2e.AppProbe;
 import dev.plumb.e2e.Doc;
 import dev.plumb.e2e.Docs;
+import dev.plumb.e2e.Scene;
 import java.util.List;
 import java.util.Map;
-import dev.plumb.e2e.Scene;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.plumb.e2e.Docs.configMap;
-import static dev.plumb.e2e.Docs.deployment;
 
 @BrowserTest
 class ApplicationPageTest {
@@ -49,7 +49,11 @@ class ApplicationPageTest {
 
     @Test
     void aSyncDoesWhatItsPreviewShowedAndCanBeRolledBack(Scene scene) {
-        scene.repo().commitOn("main", "Open the shop", Scene.files(configMap("a", "one"), configMap("b", "one"), configMap("old")));
+        scene.repo()
+                .commitOn(
+                        "main",
+                        "Open the shop",
+                        Scene.files(configMap("a", "one"), configMap("b", "one"), configMap("old")));
         AppProbe app = scene.create(scene.application().manual()).sync().synced();
         scene.pushWithout(configMap("old"));
         scene.push(configMap("a", "two"), configMap("b", "two"));
@@ -110,30 +114,46 @@ class ApplicationPageTest {
         String name = "<b id=planted>\"'&?#=";
         Doc role = Docs.resource("rbac.authorization.k8s.io/v1", "Role", name);
         Doc pod = LoggingPod.create(scene, "talker", "started", markup);
-        scene.repo().commitOn("main", markup, Scene.files(configMap("page", markup), pod, Docs.secret("key", Map.of("k", "hunter2"))));
+        scene.repo()
+                .commitOn(
+                        "main",
+                        markup,
+                        Scene.files(configMap("page", markup), pod, Docs.secret("key", Map.of("k", "hunter2"))));
         scene.repo().commitOn("main", markup, Map.of("role.yaml", role));
         Doc application = scene.application()
                 .manual()
-                .set("spec.info", List.of(Map.of("name", markup, "value", "javascript:alert(1)"), Map.of("name", "docs", "value", scene.repo().url())));
+                .set(
+                        "spec.info",
+                        List.of(
+                                Map.of("name", markup, "value", "javascript:alert(1)"),
+                                Map.of("name", "docs", "value", scene.repo().url())));
         scene.create(application).sync().synced();
         scene.push(configMap("page", markup + "!"), Docs.secret("key", Map.of("k", "hunter3")));
         Browser browser = Browser.admin(scene).open("/applications/" + scene.name());
         Runnable nothingPlanted = () -> {
-            assertThat(browser.run("return document.querySelector('#planted, main img, a[href^=javascript]')").isNull()).isTrue();
+            assertThat(browser.run("return document.querySelector('#planted, main img, a[href^=javascript]')")
+                            .isNull())
+                    .isTrue();
             assertThat(browser.texts("body").get(0)).doesNotContain("hunter", "aHVudGVy");
         };
 
         browser.click("a.node", name).see(".drawer h2", name).see(".drawer pre", "kind: Role");
         nothingPlanted.run();
-        browser.press(Browser.ESCAPE).click("a.node", "talker").click(".drawer .tabs a", "Logs").see(".log", "started " + markup);
+        browser.press(Browser.ESCAPE)
+                .click("a.node", "talker")
+                .click(".drawer .tabs a", "Logs")
+                .see(".log", "started " + markup);
         nothingPlanted.run();
-        browser.type(".drawer [type=search]", "start").seeExactly(".log", "started").click("[aria-label=Close]", "");
+        browser.type(".drawer [type=search]", "start")
+                .seeExactly(".log", "started")
+                .click("[aria-label=Close]", "");
         Map.of("Diff", markup + "!", "History", markup, "Operation", name, "Details", "javascript:alert(1)")
                 .forEach((tab, text) -> {
                     browser.click(".tabs a", tab).see("main > div:last-child", text);
                     nothingPlanted.run();
                 });
-        browser.click(".tabs a", "Details").seeExactly(".facts.rows a[target]", scene.repo().url());
+        browser.click(".tabs a", "Details")
+                .seeExactly(".facts.rows a[target]", scene.repo().url());
 
         scene.push(Map.of(name + ".yaml", "a: [" + markup));
         browser.see(".banner.bad", name);

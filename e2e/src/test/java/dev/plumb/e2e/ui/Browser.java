@@ -1,16 +1,16 @@
 package dev.plumb.e2e.ui;
 
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.Base64;
-import java.util.function.BooleanSupplier;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.util.function.Consumer;
-import tools.jackson.databind.JsonNode;
+import dev.plumb.e2e.Scene;
+import dev.plumb.e2e.Wait;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import dev.plumb.e2e.Scene;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import dev.plumb.e2e.Wait;
+import tools.jackson.databind.JsonNode;
 
 /** The web UI as a person uses it. Every step waits until it can be done. All tests share one, and take turns. */
 final class Browser {
@@ -86,18 +86,21 @@ final class Browser {
     /** Waits for a visible element that contains the text. Any run of white space counts as one space. */
     @CanIgnoreReturnValue
     Browser see(String selector, String text) {
-        return until("see " + selector + " with '" + text + "'", () -> !run(FIND, selector, text).isEmpty());
+        return until("see " + selector + " with '" + text + "'", () -> !run(FIND, selector, text)
+                .isEmpty());
     }
 
     @CanIgnoreReturnValue
     Browser seeNo(String selector, String text) {
-        return until("lose " + selector + " with '" + text + "'", () -> run(FIND, selector, text).isEmpty());
+        return until("lose " + selector + " with '" + text + "'", () -> run(FIND, selector, text)
+                .isEmpty());
     }
 
     /** Waits until the visible elements have exactly these texts. */
     @CanIgnoreReturnValue
     Browser seeExactly(String selector, String... texts) {
-        return until(selector + " to be " + List.of(texts), () -> texts(selector).equals(List.of(texts)));
+        return until(
+                selector + " to be " + List.of(texts), () -> texts(selector).equals(List.of(texts)));
     }
 
     List<String> texts(String selector) {
@@ -138,7 +141,10 @@ final class Browser {
 
     /** Script errors and breaches of the content security policy since the page was loaded. */
     List<String> faults() {
-        return run("return window.faults ?? []").valueStream().map(JsonNode::asString).toList();
+        return run("return window.faults ?? []")
+                .valueStream()
+                .map(JsonNode::asString)
+                .toList();
     }
 
     void resize(int width, int height) {
@@ -171,7 +177,8 @@ final class Browser {
             return this;
         } catch (AssertionError e) {
             throw new AssertionError(
-                    "waited to %s at %s %s %s%n%s".formatted(what, address(), refusal.get(), faults(), texts("body")), e);
+                    "waited to %s at %s %s %s%n%s".formatted(what, address(), refusal.get(), faults(), texts("body")),
+                    e);
         }
     }
 }

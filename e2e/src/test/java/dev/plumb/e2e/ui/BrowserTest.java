@@ -1,8 +1,8 @@
 package dev.plumb.e2e.ui;
 
-import dev.plumb.e2e.LabTest;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plumb.e2e.LabTest;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;

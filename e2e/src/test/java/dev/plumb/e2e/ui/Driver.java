@@ -1,29 +1,28 @@
 package dev.plumb.e2e.ui;
 
-import java.util.ArrayList;
-import dev.plumb.api.json.Binder;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.time.Duration;
-import java.io.File;
-import java.nio.file.Files;
-import dev.plumb.sandbox.process.Folders;
+import dev.plumb.api.json.Binder;
 import dev.plumb.api.json.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.nio.file.Path;
+import dev.plumb.e2e.Wait;
+import dev.plumb.sandbox.process.Child;
+import dev.plumb.sandbox.process.Folders;
+import dev.plumb.sandbox.process.Ports;
 import dev.plumb.sandbox.program.Program;
 import dev.plumb.sandbox.program.Programs;
-import java.util.stream.Stream;
+import java.io.File;
 import java.net.URI;
-import dev.plumb.e2e.Wait;
-
-import dev.plumb.sandbox.process.Child;
-import dev.plumb.sandbox.process.Ports;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /**
  * One WebDriver session. It uses Firefox or Chromium if that is on PATH with its driver, and otherwise installs
@@ -105,8 +104,10 @@ final class Driver implements AutoCloseable {
 
     private static boolean usesChromium() {
         String chosen = System.getenv().getOrDefault("PLUMB_BROWSER", "");
-        boolean hasFirefox = onPath("firefox").isPresent() && onPath("geckodriver").isPresent();
-        boolean hasChromium = chromiumBinary().isPresent() && onPath("chromedriver").isPresent();
+        boolean hasFirefox =
+                onPath("firefox").isPresent() && onPath("geckodriver").isPresent();
+        boolean hasChromium =
+                chromiumBinary().isPresent() && onPath("chromedriver").isPresent();
         return chosen.isEmpty() ? hasChromium && !hasFirefox : chosen.equals("chromium");
     }
 
@@ -115,8 +116,20 @@ final class Driver implements AutoCloseable {
                 "moz:firefoxOptions",
                 Map.of(
                         "binary", firefoxBinary().toString(),
-                        "args", List.of("-headless", "-profile", Folders.create(folder.resolve("profile")).toString()),
-                        "prefs", Map.of("network.dns.disabled", true, "network.proxy.type", 0, "ui.prefersReducedMotion", 1)));
+                        "args",
+                                List.of(
+                                        "-headless",
+                                        "-profile",
+                                        Folders.create(folder.resolve("profile"))
+                                                .toString()),
+                        "prefs",
+                                Map.of(
+                                        "network.dns.disabled",
+                                        true,
+                                        "network.proxy.type",
+                                        0,
+                                        "ui.prefersReducedMotion",
+                                        1)));
     }
 
     private static Path firefoxBinary() {
@@ -140,7 +153,9 @@ final class Driver implements AutoCloseable {
         if (System.getProperty("user.name").equals("root")) {
             arguments.add("--no-sandbox");
         }
-        return Map.of("goog:chromeOptions", Map.of("binary", chromiumBinary().orElseThrow().toString(), "args", arguments));
+        return Map.of(
+                "goog:chromeOptions",
+                Map.of("binary", chromiumBinary().orElseThrow().toString(), "args", arguments));
     }
 
     private static Optional<Path> chromiumBinary() {

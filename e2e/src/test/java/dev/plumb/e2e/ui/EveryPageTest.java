@@ -1,12 +1,13 @@
 package dev.plumb.e2e.ui;
 
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plumb.e2e.Scene;
 import dev.plumb.sandbox.process.Folders;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import dev.plumb.e2e.Scene;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Visits every page, wide and narrow. With {@code PLUMB_SCREENSHOTS=FOLDER} it saves each as light, dark and narrow. */
 @BrowserTest
@@ -32,12 +33,21 @@ class EveryPageTest {
         look("degraded", browser.back().click("a.name", "reports").see(".banner", "Job nightly-report is Degraded"));
         look("broken", browser.back().click("a.name", "mailer").see(".banner", "cannot be compared"));
 
-        look("application", browser.back().click("a.name", "storefront").see(".banner", "spec.replicas").see(".node", "Pod"));
+        look(
+                "application",
+                browser.back()
+                        .click("a.name", "storefront")
+                        .see(".banner", "spec.replicas")
+                        .see(".node", "Pod"));
         look("manifest", browser.click("a.node", "Deployment").see(".drawer pre", "replicas: 2"));
         look("object-events", browser.click(".drawer .tabs a", "Events").see(".drawer td", "ScalingReplicaSet"));
         look("logs", browser.click(".drawer .tabs a", "Logs").see(".log-state", "Load again"));
-        look("sync", browser.press(Browser.ESCAPE).click(".actions button", "Sync").see("dialog .diff", "replicas"));
-        look("delete", browser.press(Browser.ESCAPE).click(".actions button", "Delete").see("dialog", "to confirm"));
+        look(
+                "sync",
+                browser.press(Browser.ESCAPE).click(".actions button", "Sync").see("dialog .diff", "replicas"));
+        look(
+                "delete",
+                browser.press(Browser.ESCAPE).click(".actions button", "Delete").see("dialog", "to confirm"));
         look("diff", browser.press(Browser.ESCAPE).click(".tabs a", "Diff").see(".added", "replicas: 3"));
         look("operation", browser.click(".tabs a", "Operation").see(".stages", "migrate"));
         look("history", browser.click(".tabs a", "History").see("td", "Charge in pounds"));
@@ -45,10 +55,16 @@ class EveryPageTest {
         look("details", browser.click(".tabs a", "Details").see("pre", "repoURL"));
 
         look("rollouts", browser.click(".sections a", "Rollouts").see("tr", "search-staging"));
-        look("rollout", browser.click("a.name", "search").seeExactly(".step header .status", "Done", "Running", "Waiting"));
+        look(
+                "rollout",
+                browser.click("a.name", "search").seeExactly(".step header .status", "Done", "Running", "Waiting"));
         look("projects", browser.click(".sections a", "Projects").see("tr", "2 windows"));
         look("project", browser.click(".name a", "shop").seeExactly("td .status", "Active", "Inactive"));
-        look("repositories", browser.click(".sections a", "Repositories").see("td", "Connected").see("td", "Failed"));
+        look(
+                "repositories",
+                browser.click(".sections a", "Repositories")
+                        .see("td", "Connected")
+                        .see("td", "Failed"));
         look("clusters", browser.click(".sections a", "Clusters").see("tr", "Connected"));
     }
 
@@ -59,7 +75,10 @@ class EveryPageTest {
         page.resize(420, 900);
         try {
             save(page, name, "narrow", "light");
-            assertThat(page.run("return document.documentElement.scrollWidth - innerWidth").asInt()).as("overflow of " + name).isNotPositive();
+            assertThat(page.run("return document.documentElement.scrollWidth - innerWidth")
+                            .asInt())
+                    .as("overflow of " + name)
+                    .isNotPositive();
         } finally {
             page.resize(1440, 900);
         }

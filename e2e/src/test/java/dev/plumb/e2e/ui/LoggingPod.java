@@ -1,18 +1,17 @@
 package dev.plumb.e2e.ui;
 
-import java.util.stream.Collectors;
+import dev.plumb.api.config.Installation;
 import dev.plumb.e2e.Doc;
 import dev.plumb.e2e.Docs;
-import dev.plumb.api.config.Installation;
-import java.time.Instant;
-import dev.plumb.server.http.KeyMaterial;
-import java.util.List;
-import dev.plumb.sandbox.process.Ports;
 import dev.plumb.e2e.Probe;
 import dev.plumb.e2e.Scene;
-import java.util.stream.Stream;
-
+import dev.plumb.sandbox.process.Ports;
 import dev.plumb.server.http.Gateway;
+import dev.plumb.server.http.KeyMaterial;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A Pod that has a log. The lab runs no containers, so this answers the API server in its node's place. */
 final class LoggingPod {
@@ -29,8 +28,9 @@ final class LoggingPod {
         Probe node = scene.apply(Docs.resource("v1", "Node", scene.name())
                 .with("spec: {taints: [{key: logs-only, effect: NoSchedule}]}"));
         scene.closeLater(node::delete);
-        node.editStatus("{status: {addresses: [{type: InternalIP, address: %s}], daemonEndpoints: {kubeletEndpoint: {Port: %d}}}}"
-                .formatted(Ports.LOOPBACK, kubelet.port()));
+        node.editStatus(
+                "{status: {addresses: [{type: InternalIP, address: %s}], daemonEndpoints: {kubeletEndpoint: {Port: %d}}}}"
+                        .formatted(Ports.LOOPBACK, kubelet.port()));
         return Docs.resource("v1", "Pod", name)
                 .with("spec: {containers: [{name: main, image: 'web:1'}]}")
                 .set("spec.nodeName", scene.name());

@@ -1,21 +1,22 @@
 package dev.plumb.e2e.ui;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.plumb.api.json.Binder;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.plumb.e2e.Doc;
 import dev.plumb.api.json.Json;
-import tools.jackson.databind.JsonNode;
+import dev.plumb.api.yaml.Yaml;
+import dev.plumb.e2e.Doc;
+import dev.plumb.e2e.Scene;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.Random;
-import dev.plumb.e2e.Scene;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import dev.plumb.api.yaml.Yaml;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
 
 /** The UI's pure functions, run in the browser. */
 @BrowserTest
@@ -60,10 +61,18 @@ class ModelTest {
 
     @Test
     void theYamlThatIsShownReadsBackAsTheSameObject() {
-        List<String> awkward = List.of("", "yes", "0440", "1e3", "a: b", "a #b", "- a", "a ", " a\nb", "a\nb", "a\nb\n", "a\n\n", "a\r\nb", "~", "é");
-        JsonNode object = Binder.tree(Map.of("on", awkward, "nested", List.of(List.of(1, true), Map.of("text", "a\n  b\n", "none", List.of()))));
-        String yaml = call("yaml", "yamlLines", object).valueStream().map(line -> line.asString() + "\n").collect(Collectors.joining());
-        assertThat(Json.parse(Json.compact(Yaml.read(yaml, "the manifest"))).equals(Json.parse(Json.compact(object)))).as(yaml).isTrue();
+        List<String> awkward = List.of(
+                "", "yes", "0440", "1e3", "a: b", "a #b", "- a", "a ", " a\nb", "a\nb", "a\nb\n", "a\n\n", "a\r\nb",
+                "~", "é");
+        JsonNode object = Binder.tree(Map.of(
+                "on", awkward, "nested", List.of(List.of(1, true), Map.of("text", "a\n  b\n", "none", List.of()))));
+        String yaml = call("yaml", "yamlLines", object)
+                .valueStream()
+                .map(line -> line.asString() + "\n")
+                .collect(Collectors.joining());
+        assertThat(Json.parse(Json.compact(Yaml.read(yaml, "the manifest"))).equals(Json.parse(Json.compact(object))))
+                .as(yaml)
+                .isTrue();
     }
 
     @ParameterizedTest
@@ -80,24 +89,28 @@ class ModelTest {
                 right.remove(random.nextInt(right.size()));
             }
         }
-        List<JsonNode> rows = call("line-diff", "alignLines", left, right).valueStream().toList();
+        List<JsonNode> rows =
+                call("line-diff", "alignLines", left, right).valueStream().toList();
 
         assertThat(side(rows, "left", left)).isEqualTo(left);
         assertThat(side(rows, "right", right)).isEqualTo(right);
-        List<JsonNode> same = rows.stream().filter(row -> row.path("same").asBoolean()).toList();
+        List<JsonNode> same =
+                rows.stream().filter(row -> row.path("same").asBoolean()).toList();
         assertThat(side(same, "left", left)).isEqualTo(side(same, "right", right));
         assertThat(rows.size() - same.size()).isLessThanOrEqualTo(edits);
     }
 
     private static List<Integer> side(List<JsonNode> rows, String side, List<Integer> lines) {
-        return rows.stream().map(row -> row.path(side)).filter(JsonNode::isInt).map(index -> lines.get(index.asInt())).toList();
+        return rows.stream()
+                .map(row -> row.path(side))
+                .filter(JsonNode::isInt)
+                .map(index -> lines.get(index.asInt()))
+                .toList();
     }
 
     private static JsonNode call(String module, String function, Object... arguments) {
-        return Browser.shared()
-                .run("""
+        return Browser.shared().run("""
                         const [module, name, values] = arguments;
-                        return import(`${location.origin}/ui/model/${module}.js`).then((exports) => exports[name](...values));""",
-                        module, function, List.of(arguments));
+                        return import(`${location.origin}/ui/model/${module}.js`).then((exports) => exports[name](...values));""", module, function, List.of(arguments));
     }
 }

@@ -1,23 +1,24 @@
 package dev.plumb.e2e.ui;
 
-import dev.plumb.e2e.AppProbe;
-import java.util.Arrays;
-import dev.plumb.e2e.Doc;
-import dev.plumb.e2e.Docs;
-import java.util.stream.IntStream;
-import java.util.Map;
-import dev.plumb.e2e.Probe;
-import dev.plumb.e2e.Scene;
-import org.junit.jupiter.api.Test;
+import static dev.plumb.e2e.Docs.configMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static dev.plumb.e2e.Docs.configMap;
+import dev.plumb.e2e.AppProbe;
+import dev.plumb.e2e.Doc;
+import dev.plumb.e2e.Docs;
+import dev.plumb.e2e.Probe;
+import dev.plumb.e2e.Scene;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 @BrowserTest
 class SafetyPagesTest {
     @Test
     void aHeldDeletionListsWhatWouldGoAndWaitsForItsButton(Scene scene) {
-        Doc[] doomed = IntStream.range(0, 11).mapToObj(i -> configMap("old-" + i)).toArray(Doc[]::new);
+        Doc[] doomed =
+                IntStream.range(0, 11).mapToObj(i -> configMap("old-" + i)).toArray(Doc[]::new);
         scene.repo().commit(Scene.files(doomed));
         scene.deploy(configMap("kept"));
         Browser browser = Browser.admin(scene).open("/applications/" + scene.name());
@@ -30,7 +31,9 @@ class SafetyPagesTest {
         browser.see("dialog .problem", "other deletions are waiting now");
         assertThat(scene.live("ConfigMap", "old-0").exists()).isTrue();
 
-        browser.click("dialog button", "Cancel").click("button", "Approve deletion").click("dialog button", "Approve and delete");
+        browser.click("dialog button", "Cancel")
+                .click("button", "Approve deletion")
+                .click("dialog button", "Approve and delete");
         browser.see(".banner", "Synced and Healthy").seeExactly("a.node strong", "kept");
     }
 
@@ -38,7 +41,8 @@ class SafetyPagesTest {
     void theSentenceTellsOfADependencyOfDriftAndOfARollback(Scene scene) {
         String database = scene.name() + "-db";
         scene.repo().commit(Map.of("db/db.yaml", configMap("db"), "web/web.yaml", Docs.deployment("web")));
-        AppProbe dependency = scene.create(scene.application("db").named(database).manual());
+        AppProbe dependency =
+                scene.create(scene.application("db").named(database).manual());
         scene.create(scene.application("web")
                 .annotate("plumb.dev/depends-on", database)
                 .annotate("plumb.dev/rollback-after", "3s"));
@@ -53,7 +57,9 @@ class SafetyPagesTest {
 
         browser.click(".facts a", database).see("h1", database).see(".banner", "Synced and Healthy");
         scene.live("ConfigMap", "db").set("data.key", "by hand");
-        browser.see(".banner", "someone").see(".banner", "data.key").see(".facts", "someone changed data.key of ConfigMap db");
+        browser.see(".banner", "someone")
+                .see(".banner", "data.key")
+                .see(".facts", "someone changed data.key of ConfigMap db");
         browser.click(".banner a", "See the diff").see(".change .note", "data.key");
         browser.click(".tabs a", "Events").see("td", "DriftDetected");
     }

@@ -1,18 +1,18 @@
 package dev.plumb.e2e.ui;
 
+import static dev.plumb.e2e.Docs.configMap;
+import static dev.plumb.e2e.Docs.service;
+
+import dev.plumb.api.model.Names;
 import dev.plumb.e2e.AppProbe;
 import dev.plumb.e2e.Doc;
 import dev.plumb.e2e.Docs;
+import dev.plumb.e2e.Scene;
 import dev.plumb.sandbox.git.GitRepo;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.plumb.api.model.Names;
-import dev.plumb.e2e.Scene;
 import java.util.stream.Stream;
-
-import static dev.plumb.e2e.Docs.configMap;
-import static dev.plumb.e2e.Docs.service;
 
 /** A small shop, with something in every state that the pages have to show. */
 final class Showcase {
@@ -25,14 +25,18 @@ final class Showcase {
     /** An ApplicationSet with one step for each environment, which is a folder of the scene's repository. */
     static Doc rollout(Scene scene, String name, String... environments) {
         List<Object> steps = Stream.of(environments)
-                .<Object>map(each -> Map.of("matchExpressions", List.of(Map.of("key", "env", "operator", "In", "values", List.of(each)))))
+                .<Object>map(each -> Map.of(
+                        "matchExpressions", List.of(Map.of("key", "env", "operator", "In", "values", List.of(each)))))
                 .toList();
-        List<Map<String, String>> elements = Stream.of(environments).map(each -> Map.of("env", each)).toList();
+        List<Map<String, String>> elements =
+                Stream.of(environments).map(each -> Map.of("env", each)).toList();
         return Docs.resource(Names.API_VERSION, "ApplicationSet", name)
                 .set("spec.generators", List.of(Map.of("list", Map.of("elements", elements))))
                 .set("spec.strategy", Map.of("type", "RollingSync", "rollingSync", Map.of("steps", steps)))
                 .set("spec.template.metadata", Map.of("name", name + "-{{env}}", "labels", Map.of("env", "{{env}}")))
-                .set("spec.template.spec", scene.application("{{env}}").manual().get().path("spec"));
+                .set(
+                        "spec.template.spec",
+                        scene.application("{{env}}").manual().get().path("spec"));
     }
 
     static void stage(Scene scene) {
@@ -54,14 +58,17 @@ final class Showcase {
                 """));
         GitRepo locked = scene.repo("private");
         locked.requirePassword("deploy", "right");
-        scene.install(Docs.argoSecret("shop", "repository", Map.of("url", scene.repo().url(), "name", "shop")));
-        scene.install(Docs.argoSecret("private", "repository", Map.of("url", locked.url(), "username", "deploy", "password", "wrong")));
+        scene.install(
+                Docs.argoSecret("shop", "repository", Map.of("url", scene.repo().url(), "name", "shop")));
+        scene.install(Docs.argoSecret(
+                "private", "repository", Map.of("url", locked.url(), "username", "deploy", "password", "wrong")));
     }
 
     private void commits() {
         Map<String, Object> files = new HashMap<>(Map.of(
                 "storefront/web.yaml", Docs.deployment("web", "shop/web:2.3").set("spec.replicas", 3),
-                "storefront/worker.yaml", Docs.deployment("worker", "shop/worker:2.3").argo("sync-wave", "1"),
+                "storefront/worker.yaml",
+                        Docs.deployment("worker", "shop/worker:2.3").argo("sync-wave", "1"),
                 "storefront/service.yaml", service("web"),
                 "storefront/settings.yaml", configMap("settings", "currency=EUR\nlocale=en\n"),
                 "storefront/banner.yaml", configMap("sale-banner"),
@@ -78,9 +85,13 @@ final class Showcase {
         Stream.of("billing", "catalog", "checkout", "reports").forEach(name -> scene.create(application(name)));
         scene.create(application("mailer"));
         scene.install(rollout(scene, "search", "dev", "staging", "production"));
-        AppProbe storefront = scene.create(application("storefront").manual()).sync().synced();
+        AppProbe storefront =
+                scene.create(application("storefront").manual()).sync().synced();
         String release = scene.repo()
-                .commitOn("main", "Charge in pounds", Map.of("storefront/settings.yaml", configMap("settings", "currency=GBP\nlocale=en\n")));
+                .commitOn(
+                        "main",
+                        "Charge in pounds",
+                        Map.of("storefront/settings.yaml", configMap("settings", "currency=GBP\nlocale=en\n")));
         storefront.sync().synced(release).healthy();
         scene.live("Deployment", "web").set("spec.replicas", 2);
         storefront.syncStatus("OutOfSync");

@@ -1,24 +1,24 @@
 package dev.plumb.e2e.ui;
 
-import dev.plumb.e2e.AppProbe;
-import dev.plumb.api.json.Binder;
-import java.util.function.Consumer;
-import dev.plumb.e2e.Docs;
-import dev.plumb.sandbox.gitea.Gitea;
-import dev.plumb.api.json.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import dev.plumb.sandbox.process.Ports;
-import dev.plumb.e2e.Scene;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
-import dev.plumb.e2e.Wait;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plumb.api.json.Binder;
+import dev.plumb.api.json.Json;
+import dev.plumb.e2e.AppProbe;
+import dev.plumb.e2e.Docs;
+import dev.plumb.e2e.Scene;
+import dev.plumb.e2e.Wait;
+import dev.plumb.sandbox.gitea.Gitea;
+import dev.plumb.sandbox.process.Ports;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 @BrowserTest
 class SignInTest {
@@ -30,7 +30,8 @@ class SignInTest {
         assertThat(browser.run("return document.cookie").asString()).doesNotContain("argocd.token");
         browser.click(".side a", "Sign out").see("h1", "Sign in");
 
-        browser.open("/login?return_url=//" + Ports.LOOPBACK + ":" + scene.engine().metricsPort() + "/healthz");
+        browser.open(
+                "/login?return_url=//" + Ports.LOOPBACK + ":" + scene.engine().metricsPort() + "/healthz");
         browser.signIn("admin", scene.engine().adminPassword()).see("h1", "Applications");
         browser.open("/applications/no-such-thing").see("main", "This does not exist, or you may not see it");
         browser.open("/nowhere").see("main", "There is no such page");
@@ -43,7 +44,13 @@ class SignInTest {
         String url = scene.engine().start().url();
         JsonNode client = gitea.post(
                 "/user/applications/oauth2",
-                Binder.tree(Map.of("name", scene.name(), "confidential_client", true, "redirect_uris", List.of(url + "/auth/callback"))));
+                Binder.tree(Map.of(
+                        "name",
+                        scene.name(),
+                        "confidential_client",
+                        true,
+                        "redirect_uris",
+                        List.of(url + "/auth/callback"))));
         scene.settings(Map.of(
                 "url",
                 url,
@@ -60,7 +67,9 @@ class SignInTest {
         scene.deploy(Docs.deployment("web"));
 
         Browser browser = Browser.shared().visit(scene).open("/applications/" + scene.name());
-        browser.click("a", "Sign in with Gitea").type("#user_name", Gitea.USER).type("#password", gitea.password() + Browser.ENTER);
+        browser.click("a", "Sign in with Gitea")
+                .type("#user_name", Gitea.USER)
+                .type("#password", gitea.password() + Browser.ENTER);
         browser.click("#authorize-app", "").see("h1", scene.name()).seeExactly(".actions button", "Refresh");
         browser.click("a.node", "Deployment").seeExactly(".drawer .tabs a", "Manifest", "Diff", "Events");
 
@@ -78,7 +87,8 @@ class SignInTest {
                 .doesNotContain("unsafe", "*", "http");
         String tag = get(scene, "/ui/main.js").headers().firstValue("ETag").orElseThrow();
         assertThat(get(scene, "/ui/main.js", "If-None-Match", tag).statusCode()).isEqualTo(304);
-        assertThat(List.of("/ui/WebUi.class", "/ui/core/../main.js", "/ui/%2e%2e/ui/main.js", "/ui/core", "/ui/none.js"))
+        assertThat(List.of(
+                        "/ui/WebUi.class", "/ui/core/../main.js", "/ui/%2e%2e/ui/main.js", "/ui/core", "/ui/none.js"))
                 .allSatisfy(path -> assertThat(get(scene, path).statusCode()).isEqualTo(404));
     }
 
@@ -93,18 +103,21 @@ class SignInTest {
         JsonNode outcomes = browser.run("""
                 const post = (mode) => fetch(arguments[0], {
                   method: 'POST', mode, body: '{}', credentials: 'include', headers: { 'Content-Type': 'application/json' } });
-                return Promise.allSettled([post('no-cors'), post('cors')]).then((all) => all.map((each) => each.status));""",
-                scene.engine().url() + "/api/v1/applications/" + scene.name() + "/sync");
+                return Promise.allSettled([post('no-cors'), post('cors')]).then((all) => all.map((each) => each.status));""", scene.engine().url() + "/api/v1/applications/" + scene.name() + "/sync");
 
         assertThat(outcomes.valueStream().map(JsonNode::asString)).containsExactly("fulfilled", "rejected");
         JsonNode after = app.get();
-        assertThat(after.has("operation") || after.path("status").has("operationState")).isFalse();
+        assertThat(after.has("operation") || after.path("status").has("operationState"))
+                .isFalse();
     }
 
     private static HttpResponse<String> get(Scene scene, String path, String... header) {
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(scene.engine().url() + path));
+        HttpRequest.Builder request =
+                HttpRequest.newBuilder(URI.create(scene.engine().url() + path));
         return HttpClient.newHttpClient()
-                .sendAsync((header.length == 0 ? request : request.headers(header)).build(), HttpResponse.BodyHandlers.ofString())
+                .sendAsync(
+                        (header.length == 0 ? request : request.headers(header)).build(),
+                        HttpResponse.BodyHandlers.ofString())
                 .join();
     }
 }

@@ -91,7 +91,7 @@ public final class DirectoryPlanner {
     private void addManifest(String path, Entry file) {
         RenderSettings settings = context.settings();
         long size = view.size(file);
- bytes += size;
+        bytes += size;
         if (bytes > settings.directoryBytes()) {
             throw RenderSettings.exceeded(
                     "with " + path + ", the directory's files come to more than " + settings.directoryBytes()
@@ -99,7 +99,10 @@ public final class DirectoryPlanner {
                     RenderSettings.DIRECTORY_SIZE);
         }
         choices.add("read " + file.id() + " as " + path);
-        steps.add((tools, output) -> { output.expect(size); new ManifestFile(path, view.text(file), settings.manifests(), output).read(); });
+        steps.add((tools, output) -> {
+            output.expect(size);
+            new ManifestFile(path, view.text(file), settings.manifests(), output).read();
+        });
     }
 
     private void skip(String warning) {

@@ -86,7 +86,7 @@ final class JsonnetPlanner {
                     path + " gave more than " + settings.fileBytes() + " bytes", RenderSettings.FILE_SIZE);
         }
         output.expect(Files.size(result));
-Yaml.readEachJson(
+        Yaml.readEachJson(
                 FileText.decode(Files.readAllBytes(result)), path + " as rendered", settings.manifests(), document -> {
                     JsonNode value = document.value();
                     for (JsonNode object :

@@ -1,7 +1,5 @@
 package dev.plumb.repo.registry;
 
-import java.io.OutputStream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.plumb.api.problem.ProblemException;
@@ -12,6 +10,7 @@ import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
@@ -22,7 +21,7 @@ import org.apache.commons.io.input.ProxyInputStream;
 final class Archives {
     private static final int GZIP_FIRST_BYTE = 0x1f;
     private static final int BLOCK = 512;
-private static final int OWNER_MAY_RUN = 0x40;
+    private static final int OWNER_MAY_RUN = 0x40;
 
     /** The parser holds an entry's headers in memory, however long they claim to be. */
     private static final long LONGEST_HEADERS = 1 << 20;
@@ -46,11 +45,11 @@ private static final int OWNER_MAY_RUN = 0x40;
                 counted.stopAt = counted.getCount() + LONGEST_HEADERS;
             }
             if (counted.getCount() < BLOCK) {
- throw new IOException("it is too short to be an archive");
- }
- // Reading on to the end makes gzip check that nothing was lost.
- counted.transferTo(OutputStream.nullOutputStream());
- return builder.build();
+                throw new IOException("it is too short to be an archive");
+            }
+            // Reading on to the end makes gzip check that nothing was lost.
+            counted.transferTo(OutputStream.nullOutputStream());
+            return builder.build();
         }
     }
 

@@ -13,8 +13,8 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -29,7 +29,7 @@ import tools.jackson.databind.JsonNode;
 final class OciClient {
     private static final String ACCEPTED =
             "application/vnd.oci.image.manifest.v1+json, application/vnd.docker.distribution.manifest.v2+json";
-    
+
     private static final Pattern NEXT_PAGE = Pattern.compile("<([^>]+)>\\s*;\\s*rel=\"?next");
     private static final Pattern NAME = Pattern.compile("\\w[\\w.-]*(/\\w[\\w.-]*)*");
     private static final Pattern REFERENCE = Pattern.compile("\\w[\\w.-]{0,127}|sha256:[0-9a-f]{64}");
@@ -128,11 +128,11 @@ final class OciClient {
 
     private Response get(String url) {
         Response reply = http.get(url, headers());
-        Optional<Challenge> challenge = reply.challenges().stream().filter(offer -> offer.scheme().equalsIgnoreCase("bearer")).findFirst();
+        Optional<Challenge> challenge = reply.challenges().stream()
+                .filter(offer -> offer.scheme().equalsIgnoreCase("bearer"))
+                .findFirst();
         boolean fromRegistry = reply.request().url().host().equals(api.host());
-        if (reply.code() != 401
-                || !fromRegistry
-                || challenge.isEmpty()) {
+        if (reply.code() != 401 || !fromRegistry || challenge.isEmpty()) {
             return reply;
         }
         reply.close();

@@ -1,12 +1,11 @@
 package dev.plumb.repo.registry;
 
-import dev.plumb.repo.net.NetworkFaults;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.plumb.api.problem.ProblemException;
 import dev.plumb.api.problem.Reason;
 import dev.plumb.repo.net.Access;
+import dev.plumb.repo.net.NetworkFaults;
 import java.io.IOException;
 import java.io.InputStream;
 import okhttp3.Response;
@@ -21,7 +20,8 @@ final class Replies {
             return requireNonNull(reply.body()).byteStream();
         }
         reply.close();
-        throw new ProblemException(NetworkFaults.refusal(access, reply.code()).problem().about(what));
+        throw new ProblemException(
+                NetworkFaults.refusal(access, reply.code()).problem().about(what));
     }
 
     static byte[] bytes(Response reply, Access access, String what, SizeLimit limit) {

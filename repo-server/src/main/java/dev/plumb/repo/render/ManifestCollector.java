@@ -1,17 +1,16 @@
 package dev.plumb.repo.render;
 
-import java.io.OutputStream;
-import java.util.concurrent.locks.ReentrantLock;
-
 import dev.plumb.api.json.Json;
 import dev.plumb.api.source.Manifest;
 import dev.plumb.api.source.Rendered;
 import dev.plumb.api.text.Digests;
+import java.io.OutputStream;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
@@ -19,7 +18,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Checks rendered documents and keeps them compactly, within the limits of one source. */
 public final class ManifestCollector implements AutoCloseable {
- private static final int LARGE = 1 << 20;
+    private static final int LARGE = 1 << 20;
     private static final int MOST_WARNINGS = 20;
 
     /** Says where a field of a document was written, as in "apps/web.yaml:12". */
@@ -30,7 +29,7 @@ public final class ManifestCollector implements AutoCloseable {
     private final List<String> warnings = new ArrayList<>();
     private final MessageDigest digest = Digests.newSha256();
     private final ReentrantLock largeTurn;
- private long bytes;
+    private long bytes;
     private int unshownWarnings;
 
     /** @param largeTurn held by the one render that may use much memory, since the limits allow for only one */
@@ -100,6 +99,6 @@ public final class ManifestCollector implements AutoCloseable {
         }
         manifests.add(manifest);
         Json.mapper().writeValue(new DigestOutputStream(OutputStream.nullOutputStream(), digest), Json.sorted(object));
- expect(0);
+        expect(0);
     }
 }

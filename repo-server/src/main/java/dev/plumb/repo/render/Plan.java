@@ -47,7 +47,8 @@ public record Plan(
 
     /** Two plans with one key have one result, random fields aside. */
     public String key(RenderSettings settings) {
-        String limits = settings.manifests() + " " + settings.objects() + " " +  settings.chartBytes() + " " + settings.toolTimeout();
+        String limits = settings.manifests() + " " + settings.objects() + " " + settings.chartBytes() + " "
+                + settings.toolTimeout();
         return digestOf(List.of(inputDigest(), digestOf(surroundings), limits));
     }
 

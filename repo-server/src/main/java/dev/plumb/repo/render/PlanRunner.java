@@ -1,18 +1,17 @@
 package dev.plumb.repo.render;
 
-import java.util.concurrent.locks.ReentrantLock;
-
 import dev.plumb.api.problem.ProblemException;
 import dev.plumb.api.problem.Reason;
 import dev.plumb.api.source.Rendered;
 import java.io.IOException;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** Carries out plans. Each call blocks its thread. */
 public final class PlanRunner {
     private static final long MILLIS_IN_A_SECOND = 1000;
 
     private final Scratch scratch;
- private final ReentrantLock largeTurn = new ReentrantLock(true);
+    private final ReentrantLock largeTurn = new ReentrantLock(true);
 
     public PlanRunner(Scratch scratch) {
         this.scratch = scratch;
@@ -30,7 +29,8 @@ public final class PlanRunner {
     }
 
     private Rendered.Content runOnce(Plan plan, RenderSettings settings) {
-        try (ToolRunner tools = new ToolRunner(scratch, plan.workspace(), settings); ManifestCollector output = new ManifestCollector(settings, largeTurn)) {
+        try (ToolRunner tools = new ToolRunner(scratch, plan.workspace(), settings);
+                ManifestCollector output = new ManifestCollector(settings, largeTurn)) {
             plan.work().run(tools, output);
             return output.finish(plan.type());
         } catch (IOException e) {

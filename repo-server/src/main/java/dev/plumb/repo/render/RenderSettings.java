@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 public record RenderSettings(
         Yaml.Limits manifests,
         long objects,
-        
+
         long directoryBytes,
         long chartBytes,
         long artifactBytes,
@@ -60,9 +60,11 @@ public record RenderSettings(
     }
 
     /** The most that Plumb itself parses as one file. */
- public long fileBytes() { return manifests.documentBytes(); }
+    public long fileBytes() {
+        return manifests.documentBytes();
+    }
 
-/** The error for going over the limit that a key of {@code argocd-cmd-params-cm} sets. */
+    /** The error for going over the limit that a key of {@code argocd-cmd-params-cm} sets. */
     public static ProblemException exceeded(String what, String key) {
         return new ProblemException(
                 Reason.LIMIT_EXCEEDED, what, "Stay within the limit, or raise " + key + " in argocd-cmd-params-cm.");
@@ -76,7 +78,7 @@ public record RenderSettings(
         Yaml.Limits standard = Yaml.Limits.DEFAULT;
         long size = bytes(parameters, SIZE, Math.min(standard.bytes(), heap / 4));
         long file = Math.min(GIGABYTE, bytes(parameters, FILE_SIZE, Math.min(standard.documentBytes(), heap / 12)));
- long depth = count(parameters, DEPTH, standard.depth());
+        long depth = count(parameters, DEPTH, standard.depth());
         if (depth > DEEPEST) {
             throw parameters.invalid(DEPTH, "is not between 1 and " + DEEPEST);
         }
@@ -86,7 +88,6 @@ public record RenderSettings(
         return new RenderSettings(
                 new Yaml.Limits(size, file, values, (int) depth),
                 count(parameters, OBJECTS, 20_000),
-                
                 bytes(parameters, DIRECTORY_SIZE, Math.max(size, standard.bytes())),
                 bytes(parameters, CHART_SIZE, GIGABYTE),
                 bytes(parameters, ARTIFACT_SIZE, GIGABYTE),

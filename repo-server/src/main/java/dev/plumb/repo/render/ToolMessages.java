@@ -25,7 +25,7 @@ final class ToolMessages {
             text = SECRET_VALUES.matcher(text).replaceFirst("$1 (the rest is hidden, since it may quote a Secret)");
         }
         text = LITERALS.matcher(text).replaceFirst("one of a generator's literals is not key=value");
-text = OWN_MOUNT
+        text = OWN_MOUNT
                 .matcher(text)
                 .replaceAll("")
                 .replaceAll("\\s+", " ")

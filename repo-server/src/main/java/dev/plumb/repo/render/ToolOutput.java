@@ -27,7 +27,7 @@ public final class ToolOutput {
 
     public void read(Path output) throws IOException {
         collector.expect(Files.size(output));
- try (InputStream bytes = Files.newInputStream(output)) {
+        try (InputStream bytes = Files.newInputStream(output)) {
             var document = new ByteArrayOutputStream();
             byte[] buffer = new byte[16_384];
             byte[] separator = "\n---\n".getBytes(UTF_8);

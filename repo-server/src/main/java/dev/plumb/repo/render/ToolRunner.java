@@ -64,7 +64,10 @@ public final class ToolRunner implements AutoCloseable {
             }
         }
         if (process.exitValue() != 0) {
-            throw failure(command, process.exitValue(), tail(errors).replace(folder + "/", "").replace(folder.toString(), "."));
+            throw failure(
+                    command,
+                    process.exitValue(),
+                    tail(errors).replace(folder + "/", "").replace(folder.toString(), "."));
         }
         return output;
     }

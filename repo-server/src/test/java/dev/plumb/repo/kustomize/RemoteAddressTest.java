@@ -1,9 +1,10 @@
 package dev.plumb.repo.kustomize;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RemoteAddressTest {
     @ParameterizedTest(name = "{0}")
@@ -17,7 +18,8 @@ class RemoteAddressTest {
         https://example.com/o/r/a?ref=v1,             EITHER, https://example.com/o/r,          a,   v1
         https://example.com/o/r/install.yaml,         FILE,   https://example.com/o/r,          install.yaml, ''
         """)
-    void splitsAnAddressAsKustomizeDoes(String written, RemoteAddress.Kind kind, String repository, String path, String revision) {
+    void splitsAnAddressAsKustomizeDoes(
+            String written, RemoteAddress.Kind kind, String repository, String path, String revision) {
         assertThat(RemoteAddress.parse(written)).contains(new RemoteAddress(written, kind, repository, path, revision));
     }
 

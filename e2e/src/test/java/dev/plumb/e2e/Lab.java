@@ -1,6 +1,5 @@
 package dev.plumb.e2e;
 
-import dev.plumb.sandbox.cluster.ClusterKind;
 import dev.plumb.sandbox.git.GitHost;
 import dev.plumb.sandbox.process.Folders;
 import dev.plumb.sandbox.program.Program;
@@ -14,7 +13,6 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 
 /** One cluster, Git host and engine, which all tests in this JVM share. Each part starts when it is first used. */
 public final class Lab {
@@ -28,7 +26,7 @@ public final class Lab {
     private final Deque<AutoCloseable> opened = new ConcurrentLinkedDeque<>();
     private final AtomicInteger scenes = new AtomicInteger();
     private final Once<GitHost> git = new Once<>(() -> own(GitHost.start(folder.resolve("git"))));
-    private final Once<LabCluster> cluster = new Once<>(this::startCluster);
+    private final Once<LabCluster> cluster = new Once<>(() -> own(LabCluster.whole(folder.resolve("cluster"))));
     private final Once<LabCluster> second = new Once<>(() -> own(LabCluster.apiServerOnly(folder.resolve("second"))));
     private final Once<LabEngine> engine = new Once<>(() ->
             own(new LabEngine(cluster(), NAMESPACE, folder.resolve("engine"))).start());
@@ -80,15 +78,6 @@ public final class Lab {
         String letters = hint.toLowerCase(Locale.ROOT).replaceAll("[^a-z]", "");
         return letters.substring(0, Math.min(NAME_LENGTH, letters.length()))
                 + String.format(Locale.ROOT, "-%03d", scenes.incrementAndGet());
-    }
-
-    private LabCluster startCluster() {
-        var prepared = new AtomicReference<LabCluster>();
-        ClusterKind.chosen()
-                .start(
-                        folder.resolve("cluster"),
-                        plane -> prepared.set(own(new LabCluster(plane)).withCrds()));
-        return prepared.get();
     }
 
     private <T extends AutoCloseable> T own(T resource) {

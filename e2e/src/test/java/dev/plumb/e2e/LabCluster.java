@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
@@ -52,7 +53,13 @@ public final class LabCluster implements AutoCloseable {
         this.kube = KubeClient.connect(Kubeconfig.load(plane.kubeconfig(), ""));
     }
 
-    static LabCluster apiServerOnly(Path folder) {
+    static LabCluster whole(Path folder) {
+        var prepared = new AtomicReference<LabCluster>();
+        ClusterKind.chosen().start(folder, plane -> prepared.set(new LabCluster(plane).withCrds()));
+        return prepared.get();
+    }
+
+    public static LabCluster apiServerOnly(Path folder) {
         return new LabCluster(ClusterKind.chosen().startApiServerOnly(folder));
     }
 

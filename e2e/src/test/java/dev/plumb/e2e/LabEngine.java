@@ -42,6 +42,11 @@ public final class LabEngine implements AutoCloseable {
         this.cluster = cluster;
         this.namespace = namespace;
         this.folder = Folders.create(folder);
+        installSettings(cluster, namespace);
+    }
+
+    /** Creates a control namespace with empty settings. */
+    public static void installSettings(LabCluster cluster, String namespace) {
         cluster.namespace(namespace);
         Stream.of(
                         Docs.resource("v1", "ConfigMap", "argocd-cm"),
@@ -67,8 +72,8 @@ public final class LabEngine implements AutoCloseable {
     @CanIgnoreReturnValue
     public synchronized LabEngine start(UnaryOperator<ServeOptions> change) {
         close();
-        engine = Engine.start(change.apply(
-                ServeOptions.local(cluster.kubeconfig(), namespace, folder.resolve("work"), Lab::program)));
+        engine = Engine.start(
+                change.apply(ServeOptions.local(cluster.kubeconfig(), namespace, workFolder(), Lab::program)));
         port = engine.port();
         metricsPort = engine.metricsPort();
         return this;
@@ -76,12 +81,18 @@ public final class LabEngine implements AutoCloseable {
 
     /** Starts {@code plumb serve} as a process, with more flags, and waits until it is ready. */
     @CanIgnoreReturnValue
-    public synchronized LabEngine startProcess(String... flags) {
+    public LabEngine startProcess(String... flags) {
+        return startProcess(cluster.kubeconfig(), flags);
+    }
+
+    /** The same, reaching the cluster by another kubeconfig. */
+    @CanIgnoreReturnValue
+    public synchronized LabEngine startProcess(Path kubeconfig, String... flags) {
         close();
         var command = new ArrayList<>(Ran.plumbCommand(
                 "serve",
                 "--kubeconfig",
-                cluster.kubeconfig().toString(),
+                kubeconfig.toString(),
                 "--namespace",
                 namespace,
                 "--address",
@@ -92,11 +103,15 @@ public final class LabEngine implements AutoCloseable {
                 Integer.toString(metricsPort),
                 "--insecure",
                 "--work-dir",
-                folder.resolve("work").toString()));
+                workFolder().toString()));
         command.addAll(List.of(flags));
         process = Child.start("plumb", folder, command, Map.of("PATH", pathWithRenderers()))
-                .awaitReady(this::isReady, Wait.LIMIT.multipliedBy(2));
+                .awaitReady(() -> isReady(metricsPort), Wait.LIMIT.multipliedBy(2));
         return this;
+    }
+
+    public Path workFolder() {
+        return folder.resolve("work");
     }
 
     /** The process, for its output and for SIGTERM. */
@@ -145,10 +160,11 @@ public final class LabEngine implements AutoCloseable {
         }
     }
 
-    private boolean isReady() {
+    public static boolean isReady(int metricsPort) {
         try {
-            var connection = (HttpURLConnection)
-                    URI.create(metricsUrl() + "/readyz").toURL().openConnection(Proxy.NO_PROXY);
+            var connection = (HttpURLConnection) URI.create("http://" + Ports.LOOPBACK + ":" + metricsPort + "/readyz")
+                    .toURL()
+                    .openConnection(Proxy.NO_PROXY);
             connection.setReadTimeout(5000);
             return connection.getResponseCode() == HttpURLConnection.HTTP_OK;
         } catch (IOException e) {
@@ -156,7 +172,7 @@ public final class LabEngine implements AutoCloseable {
         }
     }
 
-    static String pathWithRenderers() {
+    public static String pathWithRenderers() {
         return Stream.concat(
                         Stream.of(Program.HELM, Program.KUSTOMIZE, Program.JSONNET)
                                 .flatMap(program -> Programs.present(program).stream())

@@ -62,6 +62,11 @@ public final class Scene implements AutoCloseable {
         return closeLater(LabCluster.apiServerOnly(folder.resolve(Lab.shared().uniqueName("cluster"))));
     }
 
+    /** The same with controllers, a node and Plumb's CRDs. */
+    public LabCluster ownWholeCluster() {
+        return closeLater(LabCluster.whole(folder.resolve(Lab.shared().uniqueName("cluster"))));
+    }
+
     /** Closes something when the test ends. */
     @CanIgnoreReturnValue
     public synchronized <T extends AutoCloseable> T closeLater(T resource) {

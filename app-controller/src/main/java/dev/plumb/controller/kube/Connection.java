@@ -99,10 +99,7 @@ final class Connection implements AutoCloseable {
         try {
             // HTTP/1.1 costs both ends less CPU than HTTP/2, and one stalled connection then stalls one request.
             OkHttpClient.Builder builder = routed(config)
-                    .protocols(
-                            Boolean.getBoolean("h2")
-                                    ? List.of(Protocol.HTTP_2, Protocol.HTTP_1_1)
-                                    : List.of(Protocol.HTTP_1_1))
+                    .protocols(List.of(Protocol.HTTP_1_1))
                     .connectionPool(pool)
                     .followRedirects(false)
                     .connectTimeout(Duration.ofSeconds(10))

@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -24,6 +26,8 @@ import org.eclipse.jgit.lib.RefUpdate;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.lib.TagBuilder;
 import org.eclipse.jgit.storage.file.FileRepositoryBuilder;
+import org.eclipse.jgit.treewalk.TreeWalk;
+import org.eclipse.jgit.treewalk.filter.TreeFilter;
 import org.eclipse.jgit.util.FS;
 import org.jspecify.annotations.Nullable;
 
@@ -155,7 +159,27 @@ public final class GitRepo {
 
     /** Sends the webhook that GitHub would send for the newest commit on main. */
     public void announcePush(String webhookUrl) {
-        PushEvent.send(URI.create(webhookUrl), url, head());
+        String head = head();
+        PushEvent.send(URI.create(webhookUrl), url, head, changedBy(head));
+    }
+
+    private List<String> changedBy(String commit) {
+        return unchecked(() -> {
+            try (var walk = new TreeWalk(repository)) {
+                ObjectId before = repository.resolve(commit + "~^{tree}");
+                if (before == null) {
+                    return List.of();
+                }
+                walk.reset(before, resolve(commit + "^{tree}"));
+                walk.setRecursive(true);
+                walk.setFilter(TreeFilter.ANY_DIFF);
+                var paths = new ArrayList<String>();
+                while (walk.next()) {
+                    paths.add(walk.getPathString());
+                }
+                return paths;
+            }
+        });
     }
 
     /** Answers every request with 503, until {@link #recover}. */

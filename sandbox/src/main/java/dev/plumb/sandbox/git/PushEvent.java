@@ -8,15 +8,17 @@ import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
+import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
 
-/** An unsigned push webhook in GitHub's format. It does not list the changed files. */
+/** An unsigned push webhook in GitHub's format.  */
 final class PushEvent {
     private PushEvent() {}
 
-    static void send(URI webhook, String repoUrl, String commit) {
+    static void send(URI webhook, String repoUrl, String commit, List<String> changed) {
         ObjectNode event =
                 Json.object().put("ref", "refs/heads/" + GitRepo.MAIN).put("after", commit);
+        changed.forEach(event.putArray("commits").addObject().putArray("modified")::add);
         event.putObject("repository")
                 .put("html_url", repoUrl.replaceFirst("\\.git$", ""))
                 .put("clone_url", repoUrl)

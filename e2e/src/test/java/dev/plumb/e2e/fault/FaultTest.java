@@ -1,0 +1,67 @@
+package dev.plumb.e2e.fault;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plumb.e2e.LabTest;
+import dev.plumb.e2e.Scene;
+import dev.plumb.e2e.Wait;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+
+/** {@code -Dfaults=1000} makes it long, and {@code -Dseed} chooses other faults. */
+@LabTest
+@EnabledOnOs(value = OS.LINUX, disabledReason = "THE FAULT TEST WAS NOT RUN: it needs Linux's prlimit")
+class FaultTest {
+    private static final int FAULTS = Integer.getInteger("faults", 25);
+    private static final long SEED = Long.getLong("seed", 1);
+    private static final int APPLICATIONS = 50;
+
+    @Test
+    void deletesNothingWrongRunsNoHookTwiceAndConverges(Scene shared) throws Exception {
+        Scene scene = shared.isolated(shared.ownWholeCluster());
+        scene.settings(Map.of("timeout.reconciliation", "5s"));
+        scene.settings("argocd-cmd-params-cm", Map.of("controller.self.heal.backoff.cap.seconds", "2"));
+        var fleet = new Fleet(scene, new Random(SEED));
+        var auditor = new Auditor(scene, fleet);
+        FaultProxy proxy = scene.closeLater(new FaultProxy(scene.cluster(), auditor));
+        Path kubeconfig = scene.file("proxied-kubeconfig", proxy.kubeconfig());
+        var saboteur = new Saboteur(
+                scene, fleet, proxy, new Random(~SEED), () -> scene.engine().startProcess(kubeconfig));
+        for (int i = 0; i < APPLICATIONS; i++) {
+            fleet.addApplication();
+        }
+        saboteur.startPlumb().run();
+
+        var caused = new EnumMap<Fault, Integer>(Fault.class);
+        for (Fault fault : Fault.schedule(FAULTS, new Random(SEED))) {
+            saboteur.cause(fault);
+            caused.merge(fault, 1, Integer::sum);
+            assertThat(auditor.offences())
+                    .as("with seed %d, after %s", SEED, caused)
+                    .isEmpty();
+        }
+
+        // Kubernetes' own controllers take up to a minute to return after their API server has.
+        Wait.await()
+                .atMost(Wait.LIMIT.multipliedBy(4))
+                .pollInterval(Duration.ofSeconds(1))
+                .untilAsserted(() -> assertThat(auditor.differences())
+                        .as("with seed %d", SEED)
+                        .isEmpty());
+        assertThat(auditor.offences()).isEmpty();
+        assertThat(auditor.hookRuns()).isPositive();
+        assertThat(auditor.deletions()).isPositive();
+        assertThat(scene.engine().process().terminate(Duration.ofSeconds(10)))
+                .as("SIGTERM stops it")
+                .isTrue();
+        System.out.printf(
+                "Seed %d: %s, amid %d changes, %d deletions and %d hook runs%n",
+                SEED, caused, fleet.actions(), auditor.deletions(), auditor.hookRuns());
+    }
+}

@@ -8,7 +8,9 @@ import dev.plumb.api.cluster.DeleteOptions;
 import dev.plumb.api.cluster.KubeException;
 import dev.plumb.api.config.Installation;
 import dev.plumb.api.model.Application;
+import dev.plumb.api.model.ApplicationStatus;
 import dev.plumb.api.model.Condition;
+import dev.plumb.api.model.HealthStatus;
 import dev.plumb.api.model.Names;
 import dev.plumb.api.model.Phase;
 import dev.plumb.api.model.ResourceKey;
@@ -241,6 +243,7 @@ final class Finalization {
 
     private void cascade(AppContext context) {
         Application app = context.app();
+        lookForMissing(context);
         Comparison tracked = state.comparer.compare(context, Desired.NOTHING);
         Neighbours neighbours = services.neighbours(context);
         Deleter deleter = new Deleter(context.writingKube(), context.view());
@@ -274,5 +277,19 @@ final class Finalization {
         if (step.waitsForOthers()) {
             timers.after(LOOK_AGAIN, "other Applications are still leaving a shared object");
         }
+    }
+
+    // An apply whose reply was lost may have created one, and the watch may not have said so yet.
+    private static void lookForMissing(AppContext context) {
+        List<ApplicationStatus.Resource> missing = context.app().status().resources().stream()
+                .filter(resource ->
+                        resource.health() != null && resource.health().status() == HealthStatus.MISSING)
+                .filter(resource -> context.sees(resource.key()))
+                .toList();
+        context.link().forEach(missing, resource -> context.kube()
+                .findType(resource.key().groupKind(), resource.version())
+                .ifPresent(type -> context.kube()
+                        .get(type, resource.key().objectName())
+                        .ifPresent(object -> context.view().offer(type, object))));
     }
 }

@@ -54,15 +54,13 @@ final class OperationDriver {
             return;
         }
         Instant due = OperationStates.retryDue(state).orElse(now);
-        boolean underWay = state.finishedAt() == null
-                && state.syncResult() != null
-                && !state.syncResult().resources().isEmpty();
+        boolean underWay = state.finishedAt() == null && state.syncResult() != null;
         if (isCalledOff(state) || draft.app().metadata().isBeingDeleted()) {
             draft.operation(OperationStates.finished(state, Phase.FAILED, "Operation terminated", now));
         } else if (due.isAfter(now)) {
             timers.at(due, "the retry is due");
         } else if (underWay && problem.reason() == Reason.UNAVAILABLE) {
-            // Starting over would run finished hooks again.
+            // Starting over would run finished hooks again, and one may have run whose result is not stored yet.
             draft.operation(OperationStates.saying(state, "waiting: " + problem.text()));
         } else {
             conclude(state, Phase.ERROR, problem.text());

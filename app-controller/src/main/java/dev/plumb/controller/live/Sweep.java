@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
@@ -43,7 +44,7 @@ public final class Sweep {
 
     /** The metadata of every object of the chosen types in one namespace. */
     public static List<ObjectNode> namespace(ClusterLink link, String namespace, Predicate<ApiType> chosen) {
-        Queue<ObjectNode> found = new java.util.concurrent.ConcurrentLinkedQueue<>();
+        Queue<ObjectNode> found = new ConcurrentLinkedQueue<>();
         eachType(link, type -> type.namespaced() && chosen.test(type), type -> link.kube()
                 .forEachMetadata(type, Selection.in(namespace), found::add));
         return List.copyOf(found);

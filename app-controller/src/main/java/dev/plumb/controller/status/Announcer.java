@@ -23,9 +23,9 @@ import org.slf4j.LoggerFactory;
 /**
  * Tells people what a write of status changed: in events, the log and the metrics.
  *
- * @param busy whether Applications are waiting, in which case only the events that matter are worth a request
+ * @param minorAllowed whether one more event that only tells of routine is worth its request
  */
-public record Announcer(Events events, BooleanSupplier busy) {
+public record Announcer(Events events, BooleanSupplier minorAllowed) {
     private static final Logger LOG = LoggerFactory.getLogger(Announcer.class);
 
     public void written(Application before, Application after) {
@@ -109,7 +109,7 @@ public record Announcer(Events events, BooleanSupplier busy) {
     }
 
     private void minor(Application app, String reason, String message) {
-        if (!busy.getAsBoolean()) {
+        if (minorAllowed.getAsBoolean()) {
             tell(app, Events.Severity.NORMAL, reason, message);
         }
     }

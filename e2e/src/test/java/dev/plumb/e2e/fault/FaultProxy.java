@@ -26,6 +26,7 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
@@ -75,6 +78,7 @@ final class FaultProxy implements AutoCloseable {
     private final HttpServer server;
     private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("fault-proxy"));
     private final Set<InputStream> watches = ConcurrentHashMap.newKeySet();
+    private final AtomicLong lagNanos = new AtomicLong();
     private final Doc kubeconfig;
     private volatile Trap trap = new Trap(Set.of(), Handling.FAITHFUL, new CountDownLatch(0));
 
@@ -107,6 +111,12 @@ final class FaultProxy implements AutoCloseable {
         var left = new CountDownLatch(count);
         trap = new Trap(methods, handling, left);
         return () -> left.getCount() == 0;
+    }
+
+    /** Delays the next event of any watch, and those behind it. The result says whether there has been one. */
+    BooleanSupplier holdBackNextEvent(Duration time) {
+        lagNanos.set(time.toNanos());
+        return () -> lagNanos.get() == 0;
     }
 
     /** Ends every watch as the API server does with one that has fallen behind. Returns how many there were. */
@@ -195,6 +205,7 @@ final class FaultProxy implements AutoCloseable {
             for (String event = events.readLine();
                     event != null && watches.contains(watch);
                     event = events.readLine()) {
+                LockSupport.parkNanos(lagNanos.getAndSet(0));
                 out.write((event + "\n").getBytes(UTF_8));
                 out.flush();
             }

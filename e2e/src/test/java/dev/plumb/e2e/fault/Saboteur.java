@@ -31,6 +31,7 @@ record Saboteur(Scene scene, Fleet fleet, FaultProxy proxy, Random random, Runna
             case KILL -> kill();
             case API_SERVER_RESTART -> restartApiServer();
             case EXPIRED_WATCHES -> expireWatches();
+            case LAGGING_WATCHES -> lagWatches();
             case CONFLICT -> refuse(1 + random.nextInt(4), WRITES, 409, "Conflict", "the object has been modified");
             case THROTTLING -> refuse(1 + random.nextInt(8), ANY, 429, "TooManyRequests", "Too many requests");
             case SERVER_ERROR -> refuse(1 + random.nextInt(6), ANY, 500, "InternalError", "Internal error occurred");
@@ -92,6 +93,12 @@ record Saboteur(Scene scene, Fleet fleet, FaultProxy proxy, Random random, Runna
                 throw new UncheckedIOException(e);
             }
         });
+    }
+
+    /** One watch falls silent for a while, so Plumb meets later faults with a stale view of a kind. */
+    private void lagWatches() {
+        workUntil(
+                "a watch event to hold back", proxy.holdBackNextEvent(Duration.ofMillis(500L + random.nextInt(2500))));
     }
 
     private void refuse(int count, Set<String> methods, int code, String reason, String message) {

@@ -211,6 +211,18 @@
   </build>
 
   <profiles>
+    <!-- Unchecked classes are kept apart, or a later build would find them up to date and check nothing. -->
+    <profile>
+      <id>unchecked</id>
+      <activation>
+        <property>
+          <name>unchecked</name>
+        </property>
+      </activation>
+      <build>
+        <directory>${project.basedir}/target/unchecked</directory>
+      </build>
+    </profile>
     <!-- The formatter, linter and null checker. -Dunchecked leaves them out, as bin/plumb does. -->
     <profile>
       <id>checks</id>

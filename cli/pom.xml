@@ -14,7 +14,9 @@
   <properties>
     <!-- bin/plumb sets this: it needs the jars, not the archive. -->
     <plumb.archive.skip>false</plumb.archive.skip>
-    <plumb.lib>${project.build.directory}/lib</plumb.lib>
+    <!-- Checked and unchecked builds deliver to the same place. -->
+    <plumb.target>${project.basedir}/target</plumb.target>
+    <plumb.lib>${plumb.target}/lib</plumb.lib>
     <plumb.root>${project.basedir}/..</plumb.root>
   </properties>
 
@@ -126,7 +128,7 @@
               <skip>${plumb.archive.skip}</skip>
               <target>
                 <property name="top" value="plumb-${project.version}"/>
-                <tar destfile="${project.build.directory}/${top}.tar.gz" compression="gzip" longfile="posix">
+                <tar destfile="${plumb.target}/${top}.tar.gz" compression="gzip" longfile="posix">
                   <tarfileset dir="${plumb.root}" prefix="${top}" includes="bin/plumb" filemode="755"/>
                   <tarfileset dir="${plumb.root}" prefix="${top}" includes="LICENSE,README.md,docs/**,examples/**,manifests/**"/>
                   <tarfileset dir="${plumb.lib}" prefix="${top}/lib" includes="*.jar"/>

@@ -5,4 +5,3 @@ metadata:
 spec:
   tier: dev
   replicas: 1
-  image: nginx:1.29.1

@@ -5,4 +5,3 @@ metadata:
 spec:
   tier: staging
   replicas: 2
-  image: nginx:1.28.0

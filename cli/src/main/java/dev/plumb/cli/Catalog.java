@@ -2,7 +2,6 @@ package dev.plumb.cli;
 
 import dev.plumb.cli.terminal.Terminal;
 import java.util.List;
-import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -84,18 +83,17 @@ final class Catalog {
                 line.addSubcommand(
                         entry.name(), withBranches(new CommandLine(groupSpec(entry), factory), entry, rest, factory));
             } else {
-                find(entry.className())
-                        .ifPresent(type -> line.addSubcommand(entry.name(), new CommandLine(type, factory)));
+                line.addSubcommand(entry.name(), new CommandLine(find(entry.className()), factory));
             }
         }
         return line;
     }
 
-    private static Optional<Class<?>> find(String className) {
+    private static Class<?> find(String className) {
         try {
-            return Optional.of(Class.forName("dev.plumb.cli." + className));
+            return Class.forName("dev.plumb.cli." + className);
         } catch (ClassNotFoundException e) {
-            return Optional.empty();
+            throw new IllegalStateException("the command " + className + " is not in this build", e);
         }
     }
 

@@ -13,7 +13,7 @@ public final class Main {
             return;
         }
         List<String> words = List.of(arguments);
-        if (!Boolean.getBoolean("cold")) HeadStart.give(words);
+        HeadStart.give(words);
         Dispatcher.quietenLogs(words);
         System.exit(run(Terminal.ofProcess(), words));
     }

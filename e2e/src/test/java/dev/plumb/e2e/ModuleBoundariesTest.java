@@ -24,7 +24,14 @@ class ModuleBoundariesTest {
     @BeforeAll
     static void importClasses() {
         ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
-        product = new ClassFileImporter().importPackages(API, REPO_SERVER, CONTROLLER, API_SERVER, SANDBOX, CLI);
+        String tests = ModuleBoundariesTest.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .getPath();
+        product = new ClassFileImporter()
+                .withImportOption(location -> !location.contains(tests))
+                .importPackages(API, REPO_SERVER, CONTROLLER, API_SERVER, SANDBOX, CLI);
     }
 
     @AfterAll
@@ -99,10 +106,10 @@ class ModuleBoundariesTest {
     }
 
     @Test
-    void onlyTheDemoUsesTheSandbox() {
+    void onlyTheDemoAndTheRehearsalUseTheSandbox() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(SANDBOX, "dev.plumb.cli.demo..")
+                .resideOutsideOfPackages(SANDBOX, "dev.plumb.cli.demo..", "dev.plumb.cli.rehearsal..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage(SANDBOX)

@@ -31,7 +31,7 @@ public final class DemoCommand implements Callable<Integer> {
             Stage.Scenery scenery = stage.build(checkout);
             new Tour(checkout, scenery, narrator).run();
             if (keep) {
-                invite(scenery, narrator);
+                invite(checkout, scenery, narrator);
                 new CountDownLatch(1).await();
             }
         }
@@ -41,7 +41,7 @@ public final class DemoCommand implements Callable<Integer> {
         return Exit.OK;
     }
 
-    private static void invite(Stage.Scenery scenery, Narrator narrator) {
+    private static void invite(Checkout checkout, Stage.Scenery scenery, Narrator narrator) {
         String password = Narrator.poll("the admin password", scenery::adminPassword);
         narrator.heading("Still running");
         narrator.say("Web UI:    " + scenery.url());
@@ -50,7 +50,7 @@ public final class DemoCommand implements Callable<Integer> {
         narrator.say("");
         narrator.say("In another terminal:");
         narrator.say("  export KUBECONFIG=" + scenery.kubeconfig());
-        narrator.say("  plumb app list --core");
+        narrator.say("  " + checkout.home().resolve("bin/plumb") + " app list --core");
         narrator.say("  git clone " + scenery.repo().url() + "    # what you push goes live");
         narrator.say("");
         narrator.say("Ctrl-C stops and removes everything.");

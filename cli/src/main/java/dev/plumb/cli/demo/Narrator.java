@@ -48,6 +48,11 @@ final class Narrator {
     /** Waits until a claim holds, and only then makes it. */
     void confirm(String claim, BooleanSupplier holds) {
         poll("\"" + claim + "\"", () -> holds.getAsBoolean() ? Optional.of(claim) : Optional.empty());
+        report(claim);
+    }
+
+    /** Says what has come about, and how long after the last act. */
+    void report(String claim) {
         say(terminal.style()
                         .paint(Colour.GREEN, String.format(Locale.ROOT, "%5.1f s", (System.nanoTime() - started) / 1e9))
                 + "  " + claim);

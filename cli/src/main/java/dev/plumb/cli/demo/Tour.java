@@ -11,6 +11,7 @@ import dev.plumb.api.model.WebService;
 import dev.plumb.api.yaml.Yaml;
 import dev.plumb.sandbox.git.GitFile;
 import dev.plumb.sandbox.git.GitRepo;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -49,8 +50,7 @@ final class Tour {
 
     private void firstSync() {
         narrator.heading("1. A first sync");
-        narrator.act(
-                "Creating the Application in examples/applications/shop.yaml, which follows examples/shop in Git.");
+        narrator.act("Creating examples/applications/shop.yaml, an Application that follows examples/shop in Git.");
         create(ApiType.APPLICATION, "examples/applications/shop.yaml");
         narrator.confirm("shop is Synced and Healthy", () -> isSettled(SHOP));
         plumb("app", "get", SHOP);
@@ -91,8 +91,7 @@ final class Tour {
 
     private void finalizersCleanUp() {
         narrator.heading("5. Finalizers clean up");
-        narrator.act(
-                "Deleting the Application. Its finalizer removes its resources, and the WebService's removes that one's children.");
+        narrator.act("Deleting the Application. It takes its resources with it, and the WebService its children.");
         kube.delete(ApiType.APPLICATION, new ObjectName(Stage.NAMESPACE, SHOP), DeleteOptions.ofUid(""));
         narrator.confirm("WebService checkout is gone", () -> live(ApiType.WEB_SERVICE, SHOP, "checkout")
                 .isMissingNode());
@@ -104,21 +103,26 @@ final class Tour {
 
     private void stagedRollout() {
         narrator.heading("6. A staged rollout");
-        narrator.act(
-                "Creating the ApplicationSet in examples/applicationsets/environments.yaml: one template, four environments.");
+        narrator.act("Creating examples/applicationsets/environments.yaml: one template, four environments.");
         create(ApiType.APPLICATION_SET, "examples/applicationsets/environments.yaml");
         narrator.confirm("all four are Synced and Healthy", () -> ENVIRONMENTS.stream()
                 .allMatch(environment -> isSettled(STOREFRONT + "-" + environment)));
         narrator.act(
                 "Pushing " + NEW_IMAGE + " to their shared base. Each step waits until the one before is Healthy.");
         upgrade("examples/kustomize/base/webservice.yaml", "Upgrade the storefront");
-        for (String environment : ENVIRONMENTS) {
-            String name = STOREFRONT + "-" + environment;
-            narrator.confirm(
-                    environment + " runs the new image and is Healthy",
-                    () -> hasNewImage(name, STOREFRONT) && isRolledOut(name, STOREFRONT) && isSettled(name));
+        List<String> waiting = new ArrayList<>(ENVIRONMENTS);
+        while (!waiting.isEmpty()) {
+            String next = Narrator.poll(
+                    "the new image in " + waiting,
+                    () -> waiting.stream().filter(this::isUpgraded).findFirst());
+            narrator.report(next + " runs the new image and is Healthy");
+            waiting.remove(next);
         }
-        plumb("app", "list");
+        narrator.confirm("the rollout is complete", () -> live(ApiType.APPLICATION_SET, Stage.NAMESPACE, STOREFRONT)
+                .at("/status/applicationStatus")
+                .valueStream()
+                .allMatch(step -> Json.text(step, "status").equals("Healthy")));
+        plumb("appset", "rollout", STOREFRONT);
     }
 
     private void create(ApiType type, String path) {
@@ -182,5 +186,10 @@ final class Tour {
         return kube.get(type, new ObjectName(namespace, name))
                 .map(JsonNode.class::cast)
                 .orElse(MissingNode.getInstance());
+    }
+
+    private boolean isUpgraded(String environment) {
+        String name = STOREFRONT + "-" + environment;
+        return hasNewImage(name, STOREFRONT) && isRolledOut(name, STOREFRONT) && isSettled(name);
     }
 }

@@ -1,0 +1,179 @@
+package dev.plumb.e2e.install;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plumb.api.model.Names;
+import dev.plumb.e2e.Doc;
+import dev.plumb.e2e.Docs;
+import dev.plumb.e2e.Lab;
+import dev.plumb.e2e.LabTest;
+import dev.plumb.e2e.Probe;
+import dev.plumb.e2e.Ran;
+import dev.plumb.e2e.Scene;
+import dev.plumb.sandbox.git.GitFile;
+import dev.plumb.sandbox.process.Folders;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+
+@LabTest
+class InstallTest {
+    @Test
+    void theSingleDeploymentSyncsAnywhereAndDexCanBeAdded(Scene scene) {
+        Install install = Install.apply(scene, "single");
+        assertThat(install.all("CustomResourceDefinition")).hasSize(4);
+        assertThat(install.targets("plumb", 443)).containsExactly("plumb:8080");
+        assertThat(install.targets("plumb-metrics", 8082)).containsExactly("plumb:8082");
+        Container plumb = install.container("plumb").start(Map.of()).ready();
+
+        deploys(scene, plumb, scene.name() + "-target");
+        assertNothingWasRefused(plumb);
+
+        Install withDex = Install.apply(scene, "dex");
+        assertThat(withDex.targets("argocd-dex-server", 5556)).containsExactly("plumb-dex:5556");
+        scene.apply(Docs.resource("v1", "ConfigMap", "argocd-cm")
+                .set("data.url", "https://plumb.example.com")
+                .set(
+                        "data[dex.config]",
+                        "connectors: [{type: github, id: github, name: GitHub, config: {clientID: ours}}]"));
+        Doc dex = withDex.get("Deployment", "plumb-dex");
+        var configure = new Container(scene, dex, "initContainers.0");
+        configure.run().succeeded();
+        Doc config = Doc.readAll(configure.file(dex.text("spec.template.spec.containers.0.command.2")))
+                .get(0);
+        assertThat(config.text("connectors.0.config.clientID")).isEqualTo("ours");
+        assertThat(config.text("web.http")).endsWith(":5556");
+        assertThat(config.text("telemetry.http")).endsWith(":5558");
+    }
+
+    @Test
+    void theHighlyAvailableInstallSyncsThroughARepoServerWithNoToken(Scene scene) {
+        scene.apply(Docs.secret(
+                "plumb-repo-server-key", Map.of("key", UUID.randomUUID().toString())));
+        Install install = Install.apply(scene, "ha");
+        assertThat(install.get("Deployment", "plumb-repo-server")
+                        .text("spec.template.spec.automountServiceAccountToken"))
+                .isEqualTo("false");
+        assertThat(install.targets("plumb-repo-server", 8081)).containsExactly("plumb-repo-server:8081");
+        assertThat(install.targets("plumb-server", 443)).containsExactly("plumb-server:8080");
+        assertThat(install.all("PodDisruptionBudget"))
+                .map(budget -> install.selectedBy(budget.get().at("/spec/selector/matchLabels")))
+                .containsExactlyInAnyOrder(
+                        List.of("plumb-controller"), List.of("plumb-repo-server"), List.of("plumb-server"));
+        assertThat(install.all("NetworkPolicy"))
+                .map(policy -> install.selectedBy(policy.get().at("/spec/podSelector/matchLabels"))
+                        .size())
+                .containsExactlyInAnyOrder(3, 1, 1);
+
+        Container repoServer = install.container("plumb-repo-server").start(Map.of());
+        Map<String, String> services = Map.of("plumb-repo-server:8081", repoServer.address());
+        Container controller = install.container("plumb-controller").start(services);
+        Container server = install.container("plumb-server").start(services);
+        List.of(repoServer, controller, server).forEach(Container::ready);
+
+        deploys(scene, server, scene.name() + "-target");
+        List.of(controller, server).forEach(InstallTest::assertNothingWasRefused);
+    }
+
+    @Test
+    void theNamespacedInstallNeedsNoClusterWideRight(Scene scene) {
+        Install install = Install.apply(
+                scene,
+                "namespaced",
+                Docs.secret("in-cluster", Map.of("namespaces", scene.name())).in("argocd"));
+        assertThat(install.objects())
+                .allMatch(object -> scene.cluster().typeOf(object).namespaced());
+        Container plumb = install.container("plumb").start(Map.of()).ready();
+
+        deploys(scene, plumb, scene.name());
+        assertThat(plumb.log()).contains("WebService " + scene.name() + "/checkout");
+        assertNothingWasRefused(plumb);
+    }
+
+    /** Generates an Application, then syncs, compares, prunes and deletes through the API. */
+    private static void deploys(Scene scene, Container server, String destination) {
+        scene.repo()
+                .commit(Scene.files(
+                        Docs.configMap("kept"),
+                        Docs.configMap("pruned"),
+                        Docs.webService("checkout", "web:1").set("spec.replicas", 0)));
+        Doc application = Docs.application(scene.name(), scene.repo().url(), ".", destination)
+                .manual();
+        Probe set = scene.apply(Docs.resource(Names.API_VERSION, "ApplicationSet", "shops")
+                .with("spec: {generators: [{list: {elements: [{name: %s}]}}], template: {metadata: {name: '{{name}}'}}}"
+                        .formatted(scene.name()))
+                .set(
+                        "spec.template.spec",
+                        application
+                                .syncOptions("CreateNamespace=" + !destination.equals(scene.name()))
+                                .get()
+                                .path("spec")));
+        Probe app = scene.live("Application", scene.name()).appears();
+        set.expect("status.conditions[type=ResourcesUpToDate].status", "True");
+        String password =
+                scene.live("Secret", "argocd-initial-admin-secret").appears().text("data.password");
+        plumb(
+                        scene,
+                        "login",
+                        server.address(),
+                        "--insecure",
+                        "--username",
+                        "admin",
+                        "--password",
+                        new String(Base64.getDecoder().decode(password), UTF_8))
+                .succeeded();
+
+        plumb(scene, "app", "sync", scene.name()).succeeded();
+        app.expect("status.health.status", "Healthy");
+        scene.repo()
+                .commit(Map.of(
+                        "configmap-kept.yaml",
+                        Docs.configMap("kept", "changed"),
+                        "configmap-pruned.yaml",
+                        GitFile.DELETED,
+                        "new.yaml",
+                        Docs.service("added")));
+        assertThat(plumb(scene, "app", "diff", scene.name(), "--refresh")
+                        .exited(1)
+                        .out())
+                .contains("key: changed", "name: added");
+        plumb(scene, "app", "sync", scene.name(), "--prune").succeeded();
+        Probe kept = new Probe(scene.cluster(), "ConfigMap", destination, "kept").expect("data.key", "changed");
+        new Probe(scene.cluster(), "ConfigMap", destination, "pruned").gone();
+
+        set.set("spec.generators", List.of(Map.of("list", Map.of("elements", List.of()))));
+        app.gone();
+        kept.gone();
+    }
+
+    /** With no kubeconfig, so that the login is the only way in. */
+    private static Ran plumb(Scene scene, String... words) {
+        Path home = Folders.create(scene.folder().resolve("user"));
+        return Ran.plumb(
+                Map.of(
+                        "HOME",
+                        home.toString(),
+                        "KUBECONFIG",
+                        home.resolve("absent").toString()),
+                List.of(words));
+    }
+
+    private static void assertNothingWasRefused(Container container) {
+        assertThat(container.log()).doesNotContainIgnoringCase("forbidden");
+    }
+
+    @Test
+    void theTakeoverInstallLeavesArgoCdsDefinitionsAlone(Scene scene) {
+        List<Doc> objects = Doc.parseAll(scene.cluster()
+                .kubectl("kustomize", Lab.home().resolve("manifests/takeover").toString()));
+        assertThat(objects)
+                .filteredOn(object -> object.kind().equals("CustomResourceDefinition"))
+                .extracting(Doc::name)
+                .containsExactly("webservices.apps.labhub.io");
+        assertThat(objects).extracting(Doc::kind).contains("Deployment", "ClusterRoleBinding");
+    }
+}

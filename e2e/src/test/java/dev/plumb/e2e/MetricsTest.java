@@ -15,12 +15,15 @@ import org.junit.jupiter.api.Test;
 @LabTest
 class MetricsTest {
     private static List<String> seriesOf(Scene scene) {
-        try (InputStream text = URI.create(scene.engine().metricsUrl().replaceFirst("(/metrics)?$", "/metrics"))
-                .toURL()
-                .openStream()) {
+        return series(scene, ",name=\"" + scene.name() + "\"");
+    }
+
+    private static List<String> series(Scene scene, String part) {
+        try (InputStream text =
+                URI.create(scene.engine().metricsUrl() + "/metrics").toURL().openStream()) {
             return new String(text.readAllBytes(), UTF_8)
                     .lines()
-                    .filter(line -> line.contains(",name=\"" + scene.name() + "\""))
+                    .filter(line -> line.contains(part))
                     .toList();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -37,9 +40,37 @@ class MetricsTest {
                                 "project=\"default\",sync_status=\"Synced\",health_status=\"Healthy\",autosync_enabled=\"true\"")
                         && line.endsWith("dest_server=\"https://kubernetes.default.svc\",dest_namespace=\""
                                 + scene.name() + "\",operation=\"\"} 1")));
+        Wait.await().untilAsserted(() -> assertThat(seriesOf(scene))
+                .anyMatch(
+                        line -> line.startsWith("argocd_app_sync_total{")
+                                && line.endsWith(
+                                        "dest_server=\"https://kubernetes.default.svc\",phase=\"Succeeded\",dry_run=\"false\"} 1"))
+                .anyMatch(line -> line.startsWith("argocd_app_k8s_request_total{")
+                        && line.endsWith(
+                                "response_code=\"201\",verb=\"Patch\",resource_kind=\"configmaps\",resource_namespace=\""
+                                        + scene.name() + "\",dry_run=\"false\"} 1")));
+
         app.delete().gone();
 
         Wait.await().untilAsserted(() -> assertThat(seriesOf(scene)).isEmpty());
+    }
+
+    @Test
+    void aNewCommitIsTimedButAFirstSyncAndARepairAreNot(Scene scene) {
+        scene.install(Docs.project(scene.name()));
+        AppProbe app =
+                scene.deploy(scene.application().set("spec.project", scene.name()), Scene.files(Docs.configMap("a")));
+        scene.live("ConfigMap", "a").set("data.key", "by hand");
+        scene.live("ConfigMap", "a").expect("data.key", "value");
+        app.synced();
+        app.synced(scene.push(Docs.configMap("a", "new")));
+
+        String project = "{project=\"" + scene.name() + "\"";
+        Wait.await().untilAsserted(() -> assertThat(series(scene, project))
+                .contains(
+                        "plumb_commit_to_live_seconds_count" + project + "} 1",
+                        "plumb_commit_to_live_seconds_bucket" + project + ",le=\"300\"} 1"));
+        assertThat(seriesOf(scene)).anyMatch(line -> line.startsWith("plumb_app_drift_total{") && line.endsWith("} 1"));
     }
 
     @Test

@@ -21,6 +21,7 @@ import dev.plumb.repo.git.GitStore;
 import dev.plumb.repo.git.Signatures;
 import dev.plumb.repo.registry.Artifacts;
 import dev.plumb.repo.registry.ChartQuery;
+import dev.plumb.repo.registry.Upload;
 import dev.plumb.repo.render.RenderSettings;
 import dev.plumb.repo.render.Scratch;
 import dev.plumb.repo.render.SourceJob;
@@ -121,18 +122,38 @@ public final class RepoServer implements ManifestSource, AutoCloseable {
      * @param repoRoot the folder that its paths may not leave; by default the Git working tree around it, if any
      */
     public CompletableFuture<Rendered> renderLocal(RenderRequest request, Path directory, @Nullable Path repoRoot) {
-        List<Source> sources = request.sources();
-        return renderAll(request, index -> {
-            Source source = sources.get(index);
-            if (Sources.rendersNothing(source)
-                    || !sources.subList(0, index).stream().allMatch(Sources::rendersNothing)) {
-                return open(request, index);
-            }
+        return renderReplacingFirst(request, source -> {
             LocalDirectory local = LocalDirectory.of(directory, repoRoot, source.path());
-            Source moved = Binder.edit(
-                    source, Source.class, tree -> tree.put("path", local.path()).remove("chart"));
-            return CompletableFuture.completedFuture(local(request, moved, local.root()));
+            return local(request, at(source, local.path()), local.root());
         });
+    }
+
+    @Override
+    public CompletableFuture<Rendered> renderArchive(RenderRequest request, byte[] archive) {
+        return CompletableFuture.supplyAsync(
+                        () -> Upload.unpack(archive, scratch, RenderSettings.of(request.installation())))
+                .thenCompose(upload -> renderReplacingFirst(
+                                request,
+                                source -> new Opened(
+                                        at(source, source.path().isEmpty() ? "." : source.path()),
+                                        upload.tree().revision(),
+                                        upload.tree(),
+                                        unsigned(request, "an upload")))
+                        .whenComplete((rendered, failure) -> upload.close()));
+    }
+
+    private CompletableFuture<Rendered> renderReplacingFirst(RenderRequest request, Function<Source, Opened> standIn) {
+        List<Source> sources = request.sources();
+        return renderAll(
+                request,
+                index -> Sources.rendersNothing(sources.get(index))
+                                || !sources.subList(0, index).stream().allMatch(Sources::rendersNothing)
+                        ? open(request, index)
+                        : CompletableFuture.completedFuture(standIn.apply(sources.get(index))));
+    }
+
+    private static Source at(Source source, String path) {
+        return Binder.edit(source, Source.class, tree -> tree.put("path", path).remove("chart"));
     }
 
     /** What each source would be rendered from. It runs no tool. */

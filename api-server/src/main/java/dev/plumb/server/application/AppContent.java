@@ -16,8 +16,11 @@ import dev.plumb.api.problem.Reason;
 import dev.plumb.api.request.AppRequests;
 import dev.plumb.api.secret.Redactor;
 import dev.plumb.api.source.Freshness;
+import dev.plumb.api.text.Digests;
 import dev.plumb.server.call.Call;
+import java.io.ByteArrayOutputStream;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,6 +61,27 @@ public final class AppContent {
         found.revisions().stream().findFirst().ifPresent(revision -> reply.put("revision", revision));
         found.sourceTypes().stream().findFirst().ifPresent(type -> reply.put("sourceType", type));
         return reply;
+    }
+
+    /**
+     * Renders files that the caller sends: parts holds the query, then the chunks of an archive. It takes override, since
+     * those files can pull in whatever the project's credentials reach.
+     */
+    public ObjectNode manifestsOfUpload(Call call) {
+        JsonNode parts = call.request().path("parts");
+        Call query = new Call(
+                call.caller(), Json.at(parts.path(0), "query") instanceof ObjectNode fields ? fields : Json.object());
+        Application app = guard.application(query, "get");
+        guard.require(call.caller(), "override", app);
+        ByteArrayOutputStream received = new ByteArrayOutputStream();
+        parts.forEach(part -> received.writeBytes(Base64.getDecoder().decode(Json.text(part, "chunk", "chunk"))));
+        byte[] archive = received.toByteArray();
+        if (archive.length == 0 || !Digests.sha256(archive).equals(query.text("checksum"))) {
+            throw Call.invalid("the upload is empty or does not match its checksum", "Send it again.");
+        }
+        Inspector.Manifests found = inspector.manifestsOfArchive(app, archive);
+        requireNoError(found.conditions());
+        return manifestList(found.objects().stream());
     }
 
     /** Compares now. Takes name, revisions (one per source, or none), hard, and manifests in place of the sources. */

@@ -8,6 +8,7 @@ import dev.plumb.api.problem.Reason;
 import dev.plumb.server.call.Call;
 import dev.plumb.server.call.Failures;
 import dev.plumb.server.call.Listing;
+import dev.plumb.server.call.Renditions;
 import dev.plumb.server.http.Exchange;
 import dev.plumb.server.http.Mount;
 import dev.plumb.server.rbac.Caller;
@@ -27,6 +28,7 @@ public final class GrpcMount implements Mount {
     private final Map<String, Route> routes;
     private final Schema schema;
     private final Transcoder transcoder;
+    private final Renditions renditions = new Renditions();
 
     public GrpcMount(Services services, List<Route> routes, Schema schema) {
         this.services = services;
@@ -84,9 +86,13 @@ public final class GrpcMount implements Mount {
     private byte[] encode(String type, Listing listing) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         bytes.writeBytes(transcoder.encode(type, Json.object().set("metadata", listing.metadata())));
-        listing.items()
-                .forEach(item -> bytes.writeBytes(transcoder.encode(
-                        type, Json.object().set("items", Json.array().add(item.tree())))));
+        renditions
+                .of(
+                        listing.items(),
+                        type,
+                        item -> transcoder.encode(
+                                type, Json.object().set("items", Json.array().add(item.tree()))))
+                .forEach(bytes::writeBytes);
         return bytes.toByteArray();
     }
 }

@@ -135,16 +135,26 @@ public final class Gateway implements AutoCloseable {
         return options;
     }
 
-    // Netty's defaults suit a proxy: megabytes of pooled buffers per core. An operator's own settings win.
+    // Netty's defaults suit a proxy: megabytes of pooled buffers per core. Without a machine id, which only names
+    // channels, it searches the network interfaces and warns where there is none. An operator's own settings win.
     private static void keepNettySmall() {
         Map.of(
-                        "io.netty.allocator.numHeapArenas", "1",
-                        "io.netty.allocator.numDirectArenas", "1",
-                        "io.netty.allocator.maxOrder", "5",
-                        "io.netty.leakDetection.level", "disabled",
-                        "io.netty.jfr.enabled", "false",
-                        "vertx.disableDnsResolver", "true",
-                        "vertx.disableWebsockets", "true")
+                        "io.netty.allocator.numHeapArenas",
+                        "1",
+                        "io.netty.allocator.numDirectArenas",
+                        "1",
+                        "io.netty.allocator.maxOrder",
+                        "5",
+                        "io.netty.leakDetection.level",
+                        "disabled",
+                        "io.netty.jfr.enabled",
+                        "false",
+                        "io.netty.machineId",
+                        "02:00:00:00:00:01",
+                        "vertx.disableDnsResolver",
+                        "true",
+                        "vertx.disableWebsockets",
+                        "true")
                 .forEach(System.getProperties()::putIfAbsent);
     }
 

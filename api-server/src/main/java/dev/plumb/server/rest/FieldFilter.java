@@ -33,6 +33,11 @@ final class FieldFilter {
         return tree;
     }
 
+    @Override
+    public String toString() {
+        return (drops ? "-" : "") + paths;
+    }
+
     private static void add(ObjectNode level, List<String> keys) {
         if (keys.size() == 1) {
             level.put(keys.get(0), true);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.plumb.api.cluster.StoredObject;
 import dev.plumb.api.json.Json;
 import dev.plumb.server.call.Listing;
+import dev.plumb.server.call.Renditions;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -20,16 +21,19 @@ final class ListingChunks implements Iterator<byte[]> {
     private final List<byte[]> pieces = new ArrayList<>();
     private int next;
 
-    ListingChunks(Listing listing, FieldFilter filter) {
+    ListingChunks(Listing listing, FieldFilter filter, Renditions renditions) {
         JsonNode head =
                 filter.apply(Json.object().set("metadata", listing.metadata())).path("metadata");
         pieces.add(("{" + (head.isMissingNode() ? "" : "\"metadata\":" + Json.compact(head) + ",") + "\"items\":[")
                 .getBytes(UTF_8));
-        for (StoredObject item : listing.items()) {
+        List<byte[]> items = filter.keepsAll()
+                ? listing.items().stream().map(StoredObject::json).toList()
+                : renditions.of(listing.items(), filter.toString(), item -> trimmed(item, filter));
+        for (byte[] item : items) {
             if (pieces.size() > 1) {
                 pieces.add(COMMA);
             }
-            pieces.add(filter.keepsAll() ? item.json() : trimmed(item, filter));
+            pieces.add(item);
         }
         pieces.add(END);
     }

@@ -6,6 +6,7 @@ import dev.plumb.api.problem.Reason;
 import dev.plumb.server.auth.SessionCookie;
 import dev.plumb.server.call.Call;
 import dev.plumb.server.call.Failures;
+import dev.plumb.server.call.Renditions;
 import dev.plumb.server.http.Exchange;
 import dev.plumb.server.http.Mount;
 import dev.plumb.server.http.Statuses;
@@ -26,6 +27,7 @@ public final class RestMount implements Mount {
 
     private final Services services;
     private final List<Endpoint> endpoints;
+    private final Renditions renditions = new Renditions();
 
     public RestMount(Services services, List<Route> routes) {
         this.services = services;
@@ -84,7 +86,7 @@ public final class RestMount implements Mount {
                 keepCookie(exchange, route, reply);
                 exchange.send(200, JSON, Json.bytes(filter.apply(reply)));
             } else if (route.handler() instanceof Route.Many many) {
-                ListingChunks chunks = new ListingChunks(many.answer().apply(call), filter);
+                ListingChunks chunks = new ListingChunks(many.answer().apply(call), filter, renditions);
                 exchange.open(200, JSON);
                 exchange.writeAll(chunks, () -> exchange.end(Map.of()));
             } else if (route.handler() instanceof Route.Streamed streamed) {

@@ -66,6 +66,7 @@ public final class Routes {
         apps.add("TerminateOperation", services.operations()::terminate, "DELETE /{name}/operation");
         apps.add("ConfirmDeletion", services.operations()::confirmDeletion, "POST /{name}/confirm-deletion *");
         apps.add("GetManifests", services.content()::manifests, "GET /{name}/manifests");
+        apps.add("GetManifestsWithFiles", services.content()::manifestsOfUpload);
         apps.add("ManagedResources", services.content()::managedResources, "GET /{applicationName}/managed-resources");
         apps.add("Compare", call -> Binder.write(services.content().compare(call)), "POST /{name}/compare *");
         apps.add("ServerSideDiff", call -> services.content()
@@ -140,6 +141,7 @@ public final class Routes {
         repos.add("DeleteRepository", call -> registry.delete(call, Kind.REPOSITORY), "DELETE /{repo}");
         repos.add("ValidateAccess", registry::validate, "POST /{repo}/validate repo");
         repos.add("ListRefs", services.repositoryContents()::refs, "GET /{repo}/refs");
+        repos.add("GetHelmCharts", services.repositoryContents()::charts, "GET /{repo}/helmcharts");
         repos.add("ListApps", services.repositoryContents()::apps, "GET /{repo}/apps");
         repos.add("GetAppDetails", services.repositoryContents()::details, "POST /{source.repoURL}/appdetails *");
         Group templates = guarded("repocreds.RepoCredsService", "repocreds");

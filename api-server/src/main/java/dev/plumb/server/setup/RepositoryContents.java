@@ -11,6 +11,7 @@ import dev.plumb.api.project.ProjectRules;
 import dev.plumb.api.source.ManifestSource;
 import dev.plumb.api.source.RepoFiles;
 import dev.plumb.api.source.RepoQuery;
+import dev.plumb.api.source.RepoRefs;
 import dev.plumb.api.yaml.Yaml;
 import dev.plumb.server.call.Call;
 import dev.plumb.server.rbac.Permission;
@@ -49,8 +50,17 @@ public final class RepositoryContents {
 
     /** Branches and tags. Takes repo and appProject. */
     public ObjectNode refs(Call call) {
-        return Binder.write(ProblemException.await(
-                manifests.refs(registry.query(call.caller(), call.required("repo"), "", call.text("appProject")))));
+        return Binder.write(offered(call)).without("charts");
+    }
+
+    /** The charts of a registered Helm repository, each with its versions. Takes repo and appProject. */
+    public ObjectNode charts(Call call) {
+        return Json.object().set("items", Binder.tree(offered(call).charts()));
+    }
+
+    private RepoRefs offered(Call call) {
+        return ProblemException.await(
+                manifests.refs(registry.query(call.caller(), call.required("repo"), "", call.text("appProject"))));
     }
 
     /** The folders that hold a chart or a kustomization. Takes repo, revision, appName and appProject. */

@@ -23,6 +23,9 @@ public interface Inspector {
     /** The desired objects as they would be applied, hooks included. */
     Manifests manifests(Application app, Wanted wanted);
 
+    /** The same, from a tar archive of the repository. */
+    Manifests manifestsOfArchive(Application app, byte[] archive);
+
     /** Runs an operation to its end in this process, reporting each state on the way. For an unstored Application. */
     OperationState sync(Application app, Operation operation, Consumer<OperationState> progress);
 

@@ -1,6 +1,7 @@
 package dev.plumb.api.source;
 
 import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.problem.Reason;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 
@@ -11,6 +12,12 @@ import java.util.function.Predicate;
  */
 public interface ManifestSource {
     CompletableFuture<Rendered> render(RenderRequest request);
+
+    /** Renders with a tar archive standing in for the repository of the first source that has a path or a chart. */
+    default CompletableFuture<Rendered> renderArchive(RenderRequest request, byte[] archive) {
+        return CompletableFuture.failedFuture(
+                new ProblemException(Reason.UNSUPPORTED, "this source renders no archives", ""));
+    }
 
     /** Every file of a Git revision, and the content of those that the request asks for. */
     CompletableFuture<RepoFiles> files(RepoQuery query, Predicate<String> wantedPaths);

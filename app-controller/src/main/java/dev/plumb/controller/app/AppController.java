@@ -22,6 +22,7 @@ import dev.plumb.api.source.Push;
 import dev.plumb.controller.event.Events;
 import dev.plumb.controller.kube.KubeClient;
 import dev.plumb.controller.live.Tracking;
+import dev.plumb.controller.metrics.SyncMetrics;
 import dev.plumb.controller.plan.DependsOn;
 import dev.plumb.controller.queue.Outcome;
 import dev.plumb.controller.queue.WorkQueue;
@@ -81,11 +82,15 @@ public final class AppController implements AutoCloseable {
         housekeeping = new Housekeeping(home, destinations, states.values(), this::refresh);
         Announcer announcer =
                 new Announcer(events, new Allowance(MINOR_EVENT_BURST, MINOR_EVENT_SPACING, System::nanoTime));
+        SyncMetrics metrics = new SyncMetrics(source, home::installation);
         services = new Services(
                 home,
                 source,
                 destinations,
-                new StatusWriter(kube, home.applications(), announcer::written),
+                new StatusWriter(kube, home.applications(), (before, after) -> {
+                    announcer.written(before, after);
+                    metrics.written(before, after);
+                }),
                 announcer,
                 state -> enqueue(state, state.priority()),
                 housekeeping::nextRevisionWrite);

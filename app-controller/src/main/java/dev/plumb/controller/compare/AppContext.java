@@ -100,7 +100,7 @@ public record AppContext(
     }
 
     public KubeClient kube() {
-        return link.kube();
+        return link.kube().countedFor(app);
     }
 
     /** The client for writes, which acts as the project's service account where impersonation is on. */

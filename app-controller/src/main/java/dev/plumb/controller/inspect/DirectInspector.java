@@ -91,7 +91,19 @@ public final class DirectInspector implements Inspector, AutoCloseable {
     @Override
     public Manifests manifests(Application app, Wanted wanted) {
         AppContext context = context(app);
-        Rendered rendered = ProblemException.await(render(context, pin(app, wanted), wanted.freshness()));
+        return manifests(context, ProblemException.await(render(context, pin(app, wanted), wanted.freshness())));
+    }
+
+    @Override
+    public Manifests manifestsOfArchive(Application app, byte[] archive) {
+        AppContext context = context(app);
+        return manifests(
+                context,
+                ProblemException.await(
+                        source.renderArchive(context.renderRequest(Freshness.since(context.now())), archive)));
+    }
+
+    private static Manifests manifests(AppContext context, Rendered rendered) {
         Desired desired = context.desired(rendered);
         return new Manifests(
                 rendered.revisions(),

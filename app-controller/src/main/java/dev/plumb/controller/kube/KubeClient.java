@@ -5,11 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.plumb.api.cluster.ApiType;
 import dev.plumb.api.cluster.DeleteOptions;
 import dev.plumb.api.cluster.KubeApi;
+import dev.plumb.api.cluster.KubeApi.PatchType;
 import dev.plumb.api.cluster.KubeException;
 import dev.plumb.api.cluster.Selection;
 import dev.plumb.api.cluster.Subscription;
 import dev.plumb.api.cluster.WriteOptions;
 import dev.plumb.api.json.Json;
+import dev.plumb.api.model.Application;
 import dev.plumb.api.model.GroupKind;
 import dev.plumb.api.model.ObjectName;
 import dev.plumb.controller.queue.Daemons;
@@ -39,20 +41,43 @@ public final class KubeClient implements KubeApi, AutoCloseable {
 
     /** Makes no request yet. */
     public static KubeClient connect(Kubeconfig kubeconfig) {
-        Transport transport = new Transport(kubeconfig.server(), new Connection(kubeconfig), "", () -> {});
+        Transport transport =
+                new Transport(kubeconfig.server(), new Connection(kubeconfig), "", () -> {}, Requester.NOBODY);
         return new KubeClient(transport, new Discovery(transport));
     }
 
     /** The same connection, acting as another user. Do not close it. */
     public KubeClient impersonating(String user) {
         return new KubeClient(
-                new Transport(transport.server(), transport.connection(), user, transport.fence()), discovery);
+                new Transport(
+                        transport.server(), transport.connection(), user, transport.fence(), transport.requester()),
+                discovery);
     }
 
     /** The same connection, running a check before every write, which throws to forbid it. */
     public KubeClient fencedBy(Runnable fence) {
         return new KubeClient(
-                new Transport(transport.server(), transport.connection(), transport.impersonated(), fence), discovery);
+                new Transport(
+                        transport.server(),
+                        transport.connection(),
+                        transport.impersonated(),
+                        fence,
+                        transport.requester()),
+                discovery);
+    }
+
+    /** The same connection, with its requests counted in the metrics of one Application. Do not close it. */
+    public KubeClient countedFor(Application app) {
+        var requester =
+                new Requester(app.metadata().namespace(), app.name(), app.spec().projectName());
+        return new KubeClient(
+                new Transport(
+                        transport.server(),
+                        transport.connection(),
+                        transport.impersonated(),
+                        transport.fence(),
+                        requester),
+                discovery);
     }
 
     /** A client for another API server, behind the same fence. The caller closes it. */

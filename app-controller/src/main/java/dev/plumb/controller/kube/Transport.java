@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.plumb.api.cluster.KubeException;
 import dev.plumb.api.json.Json;
-import dev.plumb.api.metrics.Metrics;
 import dev.plumb.api.problem.Problem;
 import dev.plumb.api.problem.Reason;
 import java.io.IOException;
@@ -23,7 +22,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /** Sends one request, waits out throttling, and turns every refusal into a {@link KubeException}. */
-record Transport(String server, Connection connection, String impersonated, Runnable fence) {
+record Transport(String server, Connection connection, String impersonated, Runnable fence, Requester requester) {
     static final String JSON = "application/json";
     private static final int ATTEMPTS = 4;
 
@@ -54,7 +53,7 @@ record Transport(String server, Connection connection, String impersonated, Runn
             Call call = connection.call(request);
             started.accept(call);
             try (Response response = call.execute()) {
-                count(call.request(), response.code());
+                requester.count(server, call.request(), response.code());
                 if (response.isSuccessful()) {
                     return reader.read(response);
                 }
@@ -72,20 +71,6 @@ record Transport(String server, Connection connection, String impersonated, Runn
                 throw unreachable(e);
             }
         }
-    }
-
-    // Watches and discovery serve many Applications at once, so no request is booked to one.
-    private void count(Request request, int code) {
-        Metrics.KUBE_REQUESTS.increment(
-                "",
-                "",
-                "",
-                server,
-                Integer.toString(code),
-                request.method(),
-                "",
-                "",
-                Boolean.toString(request.url().queryParameter("dryRun") != null));
     }
 
     private static JsonNode tree(Response response) throws IOException {

@@ -7,13 +7,18 @@ import dev.plumb.api.cluster.Clusters;
 import dev.plumb.api.cluster.StoredObject;
 import dev.plumb.api.cluster.Subscription;
 import dev.plumb.api.config.Home;
+import dev.plumb.api.config.Installation;
+import dev.plumb.api.json.Binder;
 import dev.plumb.api.json.Json;
 import dev.plumb.api.metrics.Gauge;
 import dev.plumb.api.metrics.Metrics;
+import dev.plumb.api.model.Destination;
 import dev.plumb.api.model.ObjectName;
 import dev.plumb.api.project.DefaultProject;
+import dev.plumb.api.project.ProjectRules;
 import dev.plumb.api.repository.RepoUrls;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -27,6 +32,10 @@ public final class StateGauges implements AutoCloseable {
         }
     }
 
+    // Each scrape sweeps. This bounds the counters where nobody scrapes, without a sweep for every deletion.
+    private static final int DELETIONS_PER_SWEEP = 100;
+
+    private final AtomicLong deletions = new AtomicLong();
     private final Home home;
     private final Predicate<ObjectName> reportedHere;
     private final List<Subscription> subscriptions;
@@ -48,16 +57,21 @@ public final class StateGauges implements AutoCloseable {
                         .forEach(app -> app.conditions().forEach(type -> sink.put(1, app.labels(List.of(type)))))),
                 Metrics.APPSET_INFO.report(this::reportSets),
                 home.applications().subscribe((before, after) -> {
-                    if (after == null && before != null) {
-                        Metrics.retainApplications(name -> !name.equals(before.name()));
+                    if (after == null && deletions.incrementAndGet() % DELETIONS_PER_SWEEP == 0) {
+                        dropDepartedCounters();
                     }
                 }));
     }
 
     private void reportApplications(Gauge.Sink sink) {
-        // A request may have been counted just after its Application went.
-        Metrics.retainApplications(name -> home.applications().find(name).isPresent());
+        dropDepartedCounters();
         summaries().forEach(app -> sink.put(1, app.labels(app.info())));
+    }
+
+    private void dropDepartedCounters() {
+        Installation installation = home.installation();
+        Metrics.retainApplications(name -> home.applications().find(name).isPresent()
+                || !ProjectRules.watchesNamespace(installation, name.namespace()));
     }
 
     private void reportSets(Gauge.Sink sink) {
@@ -100,7 +114,7 @@ public final class StateGauges implements AutoCloseable {
                         Boolean.toString(automated.isObject()
                                 && !Json.text(automated, "enabled").equals("false")),
                         RepoUrls.normalize(RepoUrls.display(Json.text(source, "repoURL"))),
-                        server(spec.path("destination")),
+                        server(home.installation(), Binder.read(spec.path("destination"), Destination.class)),
                         Json.text(spec, "destination", "namespace"),
                         stored.metadata().isBeingDeleted() ? "delete" : operation),
                 status.path("resources")
@@ -113,11 +127,10 @@ public final class StateGauges implements AutoCloseable {
                         .toList());
     }
 
-    private String server(JsonNode destination) {
-        List<Cluster> named = Clusters.of(home.installation()).byName(Json.text(destination, "name"));
-        return orElse(
-                Json.text(destination, "server"),
-                named.size() == 1 ? named.get(0).server() : "");
+    /** The destination's URL, or "" where its name fits no one cluster. */
+    static String server(Installation installation, Destination destination) {
+        List<Cluster> named = Clusters.of(installation).byName(destination.name());
+        return orElse(destination.server(), named.size() == 1 ? named.get(0).server() : "");
     }
 
     private static String orElse(String text, String fallback) {

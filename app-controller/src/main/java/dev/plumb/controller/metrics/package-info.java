@@ -1,4 +1,4 @@
-/** Gauges that are read from the watched state at each scrape. May use the api module. Writes nothing. */
+/** Metrics that are read from the state of Applications. May use the api module. Writes nothing. */
 @NullMarked
 package dev.plumb.controller.metrics;
 

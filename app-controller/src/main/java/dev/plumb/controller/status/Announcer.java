@@ -81,13 +81,7 @@ public record Announcer(Events events, BooleanSupplier minorAllowed) {
 
     private void completed(Application app, OperationState state) {
         Operation.Sync sync = state.operation().sync();
-        Metrics.APP_SYNCS.increment(
-                app.metadata().namespace(),
-                app.name(),
-                app.spec().projectName(),
-                app.spec().destination().server(),
-                state.phase().toString(),
-                Boolean.toString(sync != null && sync.dryRun()));
+
         String subject = (sync == null || sync.resources().isEmpty() ? "Sync" : "Partial sync") + " operation to "
                 + revision(state);
         boolean well = state.phase() == Phase.SUCCEEDED;

@@ -110,6 +110,14 @@ class ApplicationsTest {
                 .doesNotContain("spec"));
         assertThat(rest.path("metadata").has("continue")).isFalse();
         admin.get(APPS + "?continue=!").is(400);
+        String labels = APPS + "?fields=items.metadata.labels&" + mine;
+        assertThat(admin.get(labels).is(200).text()).doesNotContain("large");
+        admin.send(
+                        "PATCH",
+                        APPS + "/" + scene.name() + "-c",
+                        Map.of("patchType", "merge", "patch", "{\"metadata\":{\"labels\":{\"size\":\"large\"}}}"))
+                .ok();
+        assertThat(admin.get(labels).at("items.2.metadata.labels.size")).isEqualTo("large");
 
         admin.delete(APPS + "/" + scene.name() + "-a?cascade=false").ok();
         admin.awaitStatus(APPS + "/" + scene.name() + "-a", 403);

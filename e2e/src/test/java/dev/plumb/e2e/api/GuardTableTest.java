@@ -111,8 +111,13 @@ class GuardTableTest {
 
     private static String outcome(Api api, Row row) throws IOException {
         if (row.method().equals("GRPC")) {
-            String code =
-                    grpc(api, row.rpc(), HexFormat.of().parseHex(row.path())).header("grpc-status");
+            String frames =
+                    grpc(api, row.rpc(), HexFormat.of().parseHex(row.path())).text();
+            if (!row.marker().isEmpty() && frames.contains(row.marker())) {
+                return "admitted";
+            }
+            String code = frames.substring(frames.lastIndexOf("grpc-status:") + "grpc-status:".length())
+                    .strip();
             return Map.of("16", "unknown", "7", "refused", "0", "admitted").getOrDefault(code, "failed with " + code);
         }
         if (row.method().equals("STREAM")) {

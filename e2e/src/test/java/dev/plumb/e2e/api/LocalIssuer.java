@@ -33,7 +33,7 @@ final class LocalIssuer implements AutoCloseable {
     final List<String> cookiesSeen = new CopyOnWriteArrayList<>();
 
     private final String issuer;
-    private final JsonNode client;
+    private final JsonNode clients;
     private final Gateway gateway;
     private volatile RSAKey key;
     private volatile Parameters authorization;
@@ -41,7 +41,7 @@ final class LocalIssuer implements AutoCloseable {
     /** @param configuration as Dex would be given it */
     LocalIssuer(JsonNode configuration) throws JOSEException {
         issuer = Json.text(configuration, "issuer");
-        client = configuration.path("staticClients").path(0);
+        clients = configuration.path("staticClients");
         rotateKey();
         gateway = new Gateway(
                 new Gateway.Endpoint("127.0.0.1", 0, URI.create(issuer).getPath(), null),
@@ -92,32 +92,53 @@ final class LocalIssuer implements AutoCloseable {
         cookiesSeen.addAll(exchange.cookies());
         switch (exchange.path()) {
             case "/.well-known/openid-configuration" ->
-                exchange.sendText(
-                        200,
-                        Json.compact(Json.object()
+                send(
+                        exchange,
+                        Json.object()
                                 .put("issuer", issuer)
                                 .put("authorization_endpoint", issuer + "/auth")
                                 .put("token_endpoint", issuer + "/token")
-                                .put("jwks_uri", issuer + "/keys")));
+                                .put("jwks_uri", issuer + "/keys")
+                                .set("response_types_supported", Json.array().add("code")));
             case "/keys" -> exchange.sendText(200, new JWKSet(key).toString());
             case "/auth" -> {
                 authorization = exchange.query();
-                exchange.redirect(Json.text(client.path("redirectURIs").path(0)) + "?code=granted&state="
-                        + authorization.get("state"));
+                // Dex lets a public client return to any port of localhost.
+                String back = Json.flag(client(), "public")
+                        ? authorization.get("redirect_uri")
+                        : Json.text(client().path("redirectURIs").path(0));
+                exchange.redirect(back + "?code=granted&state=" + authorization.get("state"));
             }
             default -> redeem(exchange);
         }
     }
 
+    private JsonNode client() {
+        return clients.valueStream()
+                .filter(client -> Json.text(client, "id").equals(authorization.get("client_id")))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static void send(Exchange exchange, JsonNode reply) {
+        exchange.send(200, "application/json", Json.bytes(reply));
+    }
+
     private void redeem(Exchange exchange) {
+        JsonNode client = client();
         String credentials = Base64.getEncoder()
                 .encodeToString((Json.text(client, "id") + ":" + Json.text(client, "secret")).getBytes(UTF_8));
         String challenge = Jwt.encode(
                 Digests.newSha256().digest(exchange.form().get("code_verifier").getBytes(UTF_8)));
-        if (exchange.header("Authorization").equals("Basic " + credentials)
+        if ((Json.flag(client, "public") || exchange.header("Authorization").equals("Basic " + credentials))
                 && challenge.equals(authorization.get("code_challenge"))) {
             String token = sign(claims(Json.text(client, "id")).put("nonce", authorization.get("nonce")));
-            exchange.sendText(200, Json.compact(Json.object().put("id_token", token)));
+            send(
+                    exchange,
+                    Json.object()
+                            .put("id_token", token)
+                            .put("access_token", "opaque")
+                            .put("token_type", "bearer"));
         } else {
             exchange.sendText(400, "{\"error\":\"invalid_grant\"}");
         }

@@ -10,6 +10,7 @@ import dev.plumb.e2e.Docs;
 import dev.plumb.e2e.LabTest;
 import dev.plumb.e2e.Probe;
 import dev.plumb.e2e.Scene;
+import dev.plumb.sandbox.receiver.Receiver;
 import dev.plumb.server.http.Parameters;
 import java.util.List;
 import java.util.Map;
@@ -73,6 +74,21 @@ class RegistryTest {
                 .isEqualTo("image.tag");
         admin.delete(url).ok();
         admin.get(url).is(403);
+    }
+
+    @Test
+    void aHelmRepositoryListsItsCharts(Scene scene) {
+        Receiver host = scene.closeLater(new Receiver());
+        host.answer(request -> Receiver.Reply.ok(
+                "{apiVersion: v1, entries: {web: [{version: 2.0.0}, {version: 1.0.0}], db: [{version: 0.1.0}]}}"));
+        Api admin = Api.account(scene, "admin");
+        String url = "/repositories/" + Parameters.encode(host.url());
+        admin.post("/repositories", Map.of("repo", host.url(), "type", "helm", "name", "charts"))
+                .ok();
+
+        assertThat(admin.get(url + "/helmcharts").ok().path("items")).isEqualTo(Json.parse("""
+    [{"name": "db", "versions": ["0.1.0"]}, {"name": "web", "versions": ["2.0.0", "1.0.0"]}]"""));
+        admin.delete(url).ok();
     }
 
     @Test

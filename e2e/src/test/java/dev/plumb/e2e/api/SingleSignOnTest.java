@@ -6,13 +6,20 @@ import dev.plumb.api.json.Json;
 import dev.plumb.e2e.Doc;
 import dev.plumb.e2e.Docs;
 import dev.plumb.e2e.LabTest;
+import dev.plumb.e2e.Ran;
 import dev.plumb.e2e.Scene;
 import dev.plumb.e2e.Wait;
 import dev.plumb.sandbox.gitea.Gitea;
+import dev.plumb.sandbox.process.Child;
+import dev.plumb.sandbox.process.Ports;
+import dev.plumb.sandbox.program.Program;
+import dev.plumb.sandbox.program.Programs;
 import dev.plumb.server.auth.Jwt;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -83,7 +90,9 @@ class SingleSignOnTest {
         String url = scene.engine().start().url();
         String key = Api.signingKey(scene);
         scene.install(Docs.secret("argocd-secret", Map.of("dex.github.secret", "from-secret")));
-        Api.grant(scene, "p, ada, projects, get, default, allow\np, department-399, accounts, get, *, allow");
+        Api.grant(
+                scene,
+                "p, ada, projects, get, default, allow\np, role:auditor, accounts, get, *, allow\ng, department-399, role:auditor");
         scene.settings(Map.of(
                 "url",
                 url + "/",
@@ -114,6 +123,8 @@ class SingleSignOnTest {
         assertThat(browser.open(url + "/api/v1/account/admin").status()).isEqualTo(200);
         assertThat(dex.cookiesSeen).noneMatch(cookie -> cookie.startsWith("argocd."));
 
+        signInBothCommands(scene);
+
         Api old = api.as(dex.sign(dex.claims("argo-cd-cli")));
         old.get("/projects/default").is(200);
         for (String bad : List.of(
@@ -128,5 +139,49 @@ class SingleSignOnTest {
         dex.rotateKey();
         api.as(dex.sign(dex.claims("argo-cd-cli"))).awaitStatus("/projects/default", 200);
         old.get("/projects/default").is(401);
+    }
+
+    private static void signInBothCommands(Scene scene) {
+        String server = "127.0.0.1:" + scene.engine().port();
+        String argocd = Programs.find(Program.ARGOCD).toString();
+        for (List<String> program : List.of(
+                Ran.plumbCommand(),
+                List.of(
+                        argocd,
+                        "--config",
+                        scene.folder().resolve("argocd-config").toString()))) {
+            List<String> command = new ArrayList<>(program);
+            command.addAll(List.of(
+                    "login",
+                    server,
+                    "--plaintext",
+                    "--sso",
+                    "--sso-launch-browser=false",
+                    "--sso-port",
+                    Integer.toString(Ports.free())));
+            Child login = scene.closeLater(Child.start(
+                    program.contains(argocd) ? "argocd" : "plumb", scene.folder(), command, scene.environment()));
+            Pattern address = Pattern.compile("http://[^\\s']+/api/dex/auth\\?[^\\s']+(?=[\\s'])");
+            String printed = Wait.until("the address to sign in at", login::output, text -> address.matcher(text)
+                    .find());
+            String url =
+                    address.matcher(printed).results().findFirst().orElseThrow().group();
+            // The argocd command prints the address before it listens.
+            Wait.await().ignoreExceptions().until(() -> new Browser().open(url).status() == 200);
+            login.awaitSuccess(Wait.LIMIT);
+        }
+        assertThat(scene.cli("proj", "list").succeeded().out()).contains("default");
+        assertThat(scene.cli("account", "get-user-info").succeeded().out()).containsPattern("Username: +ada");
+        assertThat(Ran.process(
+                                List.of(
+                                        argocd,
+                                        "--config",
+                                        scene.folder().resolve("argocd-config").toString(),
+                                        "account",
+                                        "get-user-info"),
+                                Map.of())
+                        .succeeded()
+                        .out())
+                .contains("Username: ada");
     }
 }

@@ -11,8 +11,10 @@ import dev.plumb.e2e.Docs;
 import dev.plumb.e2e.LabTest;
 import dev.plumb.e2e.Ran;
 import dev.plumb.e2e.Scene;
+import dev.plumb.sandbox.git.GitFile;
 import dev.plumb.sandbox.program.Program;
 import dev.plumb.sandbox.program.Programs;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +57,7 @@ class StockCommandTest {
                 + " --dest-namespace APP -l of=APP");
         assertThat(argocd.ok("app sync -l of=APP --preview-changes --assumeYes"))
                 .contains("key: green", "Succeeded");
-        argocd.ok("app wait APP --timeout 40");
+        argocd.ok("app wait -l of=APP --timeout 40");
         argocd.ok("app diff APP");
         assertThat(argocd.ok("app get APP -o tree")).contains("Pod/web-");
 
@@ -66,17 +68,53 @@ class StockCommandTest {
         assertThat(argocd.run("app diff APP --server-side-diff").exited(1).out())
                 .contains(">   key: blue")
                 .doesNotContain("Deployment");
-        argocd.ok("app diff APP --revision " + first);
+        assertThat(argocd.ok("app diff APP --revision " + first)).isBlank();
+        assertThat(argocd.run("app diff APP --revision " + second).exited(1).out())
+                .contains(">   key: blue");
         assertThat(argocd.ok("app manifests APP --revision " + second)).contains("key: blue");
 
         argocd.ok("app sync APP --grpc-web");
         assertThat(argocd.ok("app history APP")).contains(first.substring(0, 7), second.substring(0, 7));
         argocd.ok("app rollback APP " + scene.app().text("status.history.0.id"));
         assertThat(scene.live("ConfigMap", "a").text("data.key")).isEqualTo("green");
+        argocd.run("app wait APP --sync --timeout 1").exited(20);
         assertThat(argocd.ok("app resources APP")).contains("Deployment", "ConfigMap");
         assertThat(argocd.run("app get ghost --grpc-web").exited(20).err()).contains("PermissionDenied");
-        argocd.ok("app delete APP --yes --wait");
+        argocd.ok("app delete -l of=APP --yes --wait");
         scene.live("ConfigMap", "a").gone();
+    }
+
+    @Test
+    void filesOnDiskAreComparedAndSyncedAndLabelsChooseResources(Scene scene) {
+        Argocd argocd = new Argocd(scene).signIn("--plaintext --skip-test-tls");
+        scene.repo()
+                .commit(Map.of(
+                        "web/a.yaml",
+                        Docs.configMap("a", "green").label("tier", "web"),
+                        "web/b.yaml",
+                        Docs.configMap("b")));
+        scene.create(scene.application("web").manual()).syncStatus("OutOfSync");
+
+        argocd.ok("app sync APP --label tier=web");
+        assertThat(scene.live("ConfigMap", "a").text("data.key")).isEqualTo("green");
+        assertThat(scene.live("ConfigMap", "b").exists()).isFalse();
+        assertThat(argocd.ok("app manifests APP")).contains("key: green", "name: b");
+
+        Path folder =
+                scene.file("checkout/web/a.yaml", Docs.configMap("a", "local")).getParent();
+        assertThat(argocd.ok("app manifests APP --local " + folder)).contains("key: local");
+        assertThat(argocd.run("app diff APP --local " + folder).exited(1).out())
+                .contains("<   key: green", ">   key: local");
+        assertThat(argocd.run("app diff APP --server-side-generate --local " + folder.getParent())
+                        .exited(1)
+                        .out())
+                .contains("<   key: green", ">   key: local");
+        argocd.ok("app sync APP --local " + folder);
+        assertThat(scene.live("ConfigMap", "a").text("data.key")).isEqualTo("local");
+
+        scene.push(Map.of("web/a.yaml", GitFile.DELETED));
+        assertThat(argocd.run("app sync APP").exited(1).err()).contains("require pruning");
+        assertThat(argocd.ok("app get APP")).contains("OutOfSync", "requires pruning");
     }
 
     @Test

@@ -35,8 +35,14 @@ final class Archives {
     private Archives() {}
 
     static PackedTree unpack(Download archive, Layout layout, Path into, SizeLimit limit) throws IOException {
+        try (InputStream content = archive.tree().open(archive.file())) {
+            return unpack(content, layout, into, limit);
+        }
+    }
+
+    static PackedTree unpack(InputStream archive, Layout layout, Path into, SizeLimit limit) throws IOException {
         try (var builder = new PackedTree.Builder(into, limit);
-                var counted = new Counted(uncompressed(archive.tree().open(archive.file())));
+                var counted = new Counted(uncompressed(archive));
                 var tar = new TarArchiveInputStream(counted, UTF_8.name())) {
             for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
                 counted.stopAt = Long.MAX_VALUE;

@@ -154,13 +154,14 @@ public final class Artifacts implements AutoCloseable {
     /** Proves that a Helm repository or a registry can be reached with its credentials. */
     public CompletableFuture<RepoRefs> probe(Repository repository, RepoQuery query) {
         Access access = Access.of(repository, query.installation());
-        RepoRefs none = new RepoRefs(List.of(), List.of());
+
         if (!isRegistry(repository)) {
-            return index(access, query.installation(), query.freshness()).thenApply(index -> none);
+            return index(access, query.installation(), query.freshness())
+                    .thenApply(index -> new RepoRefs(List.of(), List.of(), index.charts()));
         }
         return onHost(access, () -> {
             new OciClient(access, "").ping();
-            return none;
+            return new RepoRefs(List.of(), List.of());
         });
     }
 

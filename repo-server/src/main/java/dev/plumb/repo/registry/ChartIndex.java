@@ -4,6 +4,7 @@ import dev.plumb.api.json.Json;
 import dev.plumb.api.problem.Reason;
 import dev.plumb.api.repository.RepoUrls;
 import dev.plumb.api.semver.Version;
+import dev.plumb.api.source.RepoRefs;
 import dev.plumb.api.yaml.FileText;
 import dev.plumb.api.yaml.Yaml;
 import dev.plumb.repo.net.Access;
@@ -57,6 +58,14 @@ record ChartIndex(Map<String, Map<String, String>> urlsByChart) {
 
     long weight() {
         return urlsByChart.values().stream().mapToLong(Map::size).sum() * WEIGHT_OF_A_VERSION;
+    }
+
+    List<RepoRefs.Chart> charts() {
+        return urlsByChart.entrySet().stream()
+                .sorted(Map.Entry.comparingByKey())
+                .map(chart -> new RepoRefs.Chart(
+                        chart.getKey(), List.copyOf(chart.getValue().keySet())))
+                .toList();
     }
 
     Set<String> versions(ChartQuery query) {

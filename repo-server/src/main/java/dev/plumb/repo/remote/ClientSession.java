@@ -98,10 +98,12 @@ final class ClientSession implements Link.Handler {
                 () -> capabilities(link, asked.number()),
                 given.installation(),
                 given.freshness());
-        return source.render(request)
-                .thenApply(rendered -> new Wire.Parts(rendered.parts().stream()
-                        .map(part -> encode(part, asked.held()))
-                        .toList()));
+        CompletableFuture<Rendered> rendering = asked.archive().isEmpty()
+                ? source.render(request)
+                : source.renderArchive(request, Base64.getDecoder().decode(asked.archive()));
+        return rendering.thenApply(rendered -> new Wire.Parts(rendered.parts().stream()
+                .map(part -> encode(part, asked.held()))
+                .toList()));
     }
 
     private Capabilities capabilities(Link link, long render) {

@@ -91,6 +91,15 @@ public final class RemoteSource implements ManifestSource, AutoCloseable {
 
     @Override
     public CompletableFuture<Rendered> render(RenderRequest request) {
+        return render(request, "");
+    }
+
+    @Override
+    public CompletableFuture<Rendered> renderArchive(RenderRequest request, byte[] archive) {
+        return render(request, Base64.getEncoder().encodeToString(archive));
+    }
+
+    private CompletableFuture<Rendered> render(RenderRequest request, String archive) {
         long number = lastRender.incrementAndGet();
         Map<String, Rendered.Content> known = requireNonNullElse(held.getIfPresent(request.application()), Map.of());
         List<String> urls = request.sources().stream().map(Source::repoURL).toList();
@@ -107,7 +116,8 @@ public final class RemoteSource implements ManifestSource, AutoCloseable {
                                 request.destinationNamespace(),
                                 request.sources(),
                                 request.revisions(),
-                                List.copyOf(known.keySet())))
+                                List.copyOf(known.keySet()),
+                                archive))
                 .whenComplete((reply, failure) -> destinations.remove(number))
                 .thenApply(reply -> assemble(request.application(), Binder.read(reply, Wire.Parts.class), known));
     }

@@ -50,7 +50,10 @@ final class Wire {
     /** @param wanted for {@link Method#FILES}, the paths whose content to send in place of the list of all paths */
     record Query(Context context, String repoURL, String revision, List<String> wanted) {}
 
-    /** @param held the ids of the contents that the client has, which need not be sent */
+    /**
+     * @param held the ids of the contents that the client has, which need not be sent
+     * @param archive in base 64, to render in place of the repository; or ""
+     */
     record Render(
             Context context,
             long number,
@@ -58,7 +61,8 @@ final class Wire {
             String destinationNamespace,
             List<Source> sources,
             List<String> revisions,
-            List<String> held) {}
+            List<String> held,
+            String archive) {}
 
     record Parts(List<Part> parts) {}
 

@@ -187,6 +187,11 @@ class SignInTest {
         Api.anonymous(scene).awaitStatus("/projects/default", 200);
         Api.anonymous(scene).delete("/projects/default").is(403);
         assertThat(ada.get("/session/userinfo").at("loggedIn")).isEqualTo("false");
+
+        String lost = scene.engine().adminPassword();
+        scene.control("Secret", "argocd-secret").set("data[admin.password]", null);
+        String fresh = Wait.until("a new password", scene.engine()::adminPassword, password -> !password.equals(lost));
+        Api.anonymous(scene).trySignIn("admin", fresh).ok();
     }
 
     @Test

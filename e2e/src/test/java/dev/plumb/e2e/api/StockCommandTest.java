@@ -150,6 +150,7 @@ class StockCommandTest {
         argocd.run("repo add REPO --username ci --password wrong").exited(20);
         argocd.ok("repo add REPO --username ci --password repo-password");
         assertThat(argocd.ok("repo list")).contains(scene.repo().url(), "Successful");
+        assertThat(argocd.run("gpg list").exited(20).err()).contains("Unimplemented");
         assertThat(argocd.ok("cluster list")).contains("in-cluster", "Successful");
         argocd.ok("proj create team -s * -d *,* --allow-cluster-resource /Namespace");
         assertThat(argocd.ok("proj list")).contains("default", "team");

@@ -268,6 +268,10 @@ public final class AppController implements AutoCloseable {
         }
         MDC.put("application", key.toString());
         try {
+            if (state.writeInDoubt) {
+                services.writer().reread(key);
+                state.writeInDoubt = false;
+            }
             return home.applications()
                     .find(key)
                     .filter(stored -> share.holds(instanceOf(key))
@@ -277,6 +281,9 @@ public final class AppController implements AutoCloseable {
                     .orElse(Outcome.SETTLED);
         } catch (StatusWriter.Outdated e) {
             return new Outcome.CheckAgain(Duration.ofMillis(20), "the Application has changed");
+        } catch (StatusWriter.Unwritten e) {
+            state.writeInDoubt = true;
+            throw e;
         } finally {
             if (!states.containsKey(key)) {
                 destinations.unfollow(state.server, instanceOf(key));

@@ -51,6 +51,9 @@ final class AppState {
     int orphans;
     Instant deletionHooksDue = Instant.MIN;
 
+    /** Whether the last write of status failed. It may have happened all the same. */
+    boolean writeInDoubt;
+
     private List<Source> sources = List.of();
     private final Map<ObjectName, String> nudged = new HashMap<>(0);
 

@@ -1,5 +1,6 @@
 package dev.plumb.controller.status;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.plumb.api.cluster.ApiType;
 import dev.plumb.api.cluster.KubeApi;
 import dev.plumb.api.cluster.KubeException;
@@ -70,7 +71,9 @@ public record StatusWriter(KubeApi kube, ObjectStore store, BiConsumer<Applicati
         throw new Outdated();
     }
 
-    private Application reread(ObjectName key) {
+    /** Brings the store up to date without waiting for its watch. */
+    @CanIgnoreReturnValue
+    public Application reread(ObjectName key) {
         try {
             return kube.get(ApiType.APPLICATION, key).map(this::keep).orElseThrow(Outdated::new);
         } catch (KubeException e) {

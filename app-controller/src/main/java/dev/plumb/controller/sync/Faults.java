@@ -16,20 +16,33 @@ final class Faults {
     /** The API server is down or busy, which says nothing about the object. The pass ends, and the task is tried again. */
     static boolean interrupts(KubeException refusal) {
         return refusal.reason() == Reason.UNAUTHENTICATED
-                || (refusal.reason() == Reason.UNAVAILABLE && refusal.status() != 500);
+                || (refusal.reason() == Reason.UNAVAILABLE && !isFromWebhook(refusal));
     }
 
-    /** Runs a write again at once after a conflict or an internal error. The function is told which attempt it is, from 1. */
+    private static boolean isFromWebhook(KubeException refusal) {
+        return refusal.status() == 500 && refusal.problem().message().contains("webhook");
+    }
+
+    private static boolean isFromStorage(KubeException refusal) {
+        String message = refusal.problem().message();
+        return message.contains("etcdserver:") && !message.contains("too large");
+    }
+
+    /**
+     * Runs a write again at once after a conflict or an internal error. One that meets every attempt is taken for the
+     * object's own fault. The function is told which attempt it is, from 1.
+     */
     static <T> T persist(IntFunction<T> write) {
         for (int attempt = 1; ; attempt++) {
             try {
                 return write.apply(attempt);
             } catch (KubeException refusal) {
                 boolean mayPass = refusal.isConflict()
-                        || (refusal.status() == 500
-                                && !refusal.problem().message().contains("webhook"));
-                if (!mayPass || attempt == ATTEMPTS) {
+                        || (refusal.status() == 500 && !isFromWebhook(refusal) && !isFromStorage(refusal));
+                if (!mayPass) {
                     throw refusal;
+                } else if (attempt == ATTEMPTS) {
+                    throw new ProblemException(refusal.problem(), refusal);
                 }
             }
         }

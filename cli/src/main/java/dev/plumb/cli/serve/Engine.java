@@ -18,6 +18,7 @@ import dev.plumb.server.probe.ProbeServer;
 import dev.plumb.server.route.Backend;
 import java.util.Deque;
 import java.util.Map;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,7 +28,7 @@ public final class Engine implements AutoCloseable {
 
     private final ServeOptions options;
     // Closed last to first.
-    private final Deque<AutoCloseable> running = new java.util.concurrent.ConcurrentLinkedDeque<>();
+    private final Deque<AutoCloseable> running = new ConcurrentLinkedDeque<>();
     private final PushHub pushes = new PushHub();
     private volatile boolean ready;
     private int port;

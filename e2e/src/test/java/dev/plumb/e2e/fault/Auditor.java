@@ -9,6 +9,8 @@ import dev.plumb.api.model.ObjectName;
 import dev.plumb.e2e.Doc;
 import dev.plumb.e2e.Scene;
 import java.net.HttpURLConnection;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +33,7 @@ final class Auditor implements FaultProxy.Witness {
     private final Fleet fleet;
     private final Queue<String> offences = new ConcurrentLinkedQueue<>();
     private final Set<String> hookRuns = ConcurrentHashMap.newKeySet();
+    private final Map<String, Queue<String>> journals = new ConcurrentHashMap<>();
     private final AtomicInteger deletions = new AtomicInteger();
 
     Auditor(Scene scene, Fleet fleet) {
@@ -55,10 +58,22 @@ final class Auditor implements FaultProxy.Witness {
     public void wrote(String method, String path, int status, JsonNode reply) {
         String name = path.substring(path.lastIndexOf('/') + 1);
         boolean hook = path.contains("/jobs");
+        JsonNode operation = Json.at(reply, "status", "operationState");
+        journalOf(name)
+                .add(String.join(
+                        " ",
+                        LocalTime.now(ZoneOffset.UTC).toString(),
+                        method,
+                        name,
+                        Integer.toString(status),
+                        Json.text(operation, "phase"),
+                        Json.text(operation, "retryCount"),
+                        Json.text(operation, "syncResult", "revision"),
+                        Json.text(operation, "message")));
         if (method.equals("DELETE") && !hook && !path.contains("/leases/")) {
             deletions.incrementAndGet();
             if (!fleet.isRetired(name)) {
-                offences.add("deleted " + path + ", which is desired or foreign");
+                offend(name, "deleted " + path + ", which is desired or foreign");
             }
         } else if (hook && status == HttpURLConnection.HTTP_CREATED) {
             hookStarted(ObjectName.of(reply).name());
@@ -69,15 +84,27 @@ final class Auditor implements FaultProxy.Witness {
     private void hookStarted(String hook) {
         JsonNode operation;
         try {
-            operation = scene.app(hook.substring(0, hook.indexOf('-'))).get("status.operationState");
+            operation = scene.app(applicationOf(hook)).get("status.operationState");
         } catch (KubeException apiServerIsDown) {
             return;
         }
         String run = hook + " at " + Json.text(operation, "syncResult", "revision") + " in attempt "
                 + Json.number(operation, "retryCount");
         if (!hookRuns.add(run)) {
-            offences.add("ran " + run + " twice");
+            offend(hook, "ran " + run + " twice");
         }
+    }
+
+    private void offend(String object, String what) {
+        offences.add(what + ", after these writes:\n" + String.join("\n", journalOf(object)));
+    }
+
+    private Queue<String> journalOf(String object) {
+        return journals.computeIfAbsent(applicationOf(object), app -> new ConcurrentLinkedQueue<>());
+    }
+
+    private static String applicationOf(String object) {
+        return object.split("-")[0];
     }
 
     /** Every way in which the cluster differs from Git now, and whatever has leaked or is stuck. */

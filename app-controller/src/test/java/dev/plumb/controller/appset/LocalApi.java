@@ -11,6 +11,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -26,6 +27,7 @@ final class LocalApi implements AutoCloseable {
 
     final List<Request> requests = new CopyOnWriteArrayList<>();
     private final Map<String, Reply> replies = new ConcurrentHashMap<>();
+    private final Map<String, Reply> once = new ConcurrentHashMap<>();
     private final HttpServer server;
 
     LocalApi() {
@@ -47,6 +49,11 @@ final class LocalApi implements AutoCloseable {
         replies.put(target, new Reply(status, Yaml.read(yaml, "a reply").toString(), List.of(headers)));
     }
 
+    /** Gives the present reply for a target once more, and the next one that is set from then on. */
+    void onlyOnce(String target) {
+        once.put(target, replies.remove(target));
+    }
+
     private void answer(HttpExchange exchange) throws IOException {
         try (exchange) {
             String target = exchange.getRequestURI().toString();
@@ -54,7 +61,9 @@ final class LocalApi implements AutoCloseable {
                     target,
                     exchange.getRequestHeaders(),
                     new String(exchange.getRequestBody().readAllBytes(), UTF_8)));
-            Reply reply = replies.getOrDefault(target, new Reply(404, "{\"message\": \"Not Found\"}", List.of()));
+            Reply reply = Objects.requireNonNullElse(
+                    once.remove(target),
+                    replies.getOrDefault(target, new Reply(404, "{\"message\": \"Not Found\"}", List.of())));
             for (int i = 0; i < reply.headers().size(); i += 2) {
                 exchange.getResponseHeaders()
                         .add(reply.headers().get(i), reply.headers().get(i + 1));

@@ -78,6 +78,18 @@ class ProvidersTest {
     }
 
     @Test
+    void aPullRequestThatSlipsOntoAnEarlierPageIsNotLost() {
+        String next = "<" + api.url() + "/page2>; rel=\"next\"";
+        api.reply(PULLS, 200, "[" + pull(4, "closing", "x") + "," + pull(3, "c", "x") + "]", "Link", next);
+        api.onlyOnce(PULLS);
+        api.reply(PULLS, 200, "[" + pull(3, "c", "x") + "," + pull(2, "slipped", "x") + "]", "Link", next);
+        api.reply("/page2", 200, "[" + pull(1, "a", "x") + "]");
+
+        assertThat(render(gitHubPulls("", ""), "pr-{{number}}", "{{branch}}", TOKEN))
+                .contains("a", "slipped", "c");
+    }
+
+    @Test
     void aMissingRepositoryIsEmptyOnlyWhereTheSetSaysSo() {
         assertThat(render(gitHubPulls("", "continueOnRepoNotFoundError: true"), "a", "", TOKEN))
                 .isEmpty();

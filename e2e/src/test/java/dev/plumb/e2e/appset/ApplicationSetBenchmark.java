@@ -16,10 +16,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** How the time of one set grows with its size, with the engine in a process of its own. */
+/** How the time of one set grows with its size, with the engine in a process of its own. {@code -Dapplications} sizes the smaller set. */
 @LabTest
 class ApplicationSetBenchmark {
     private static final int MOST_TIMES = 12;
+    private static final int SMALL = Integer.getInteger("applications", 200);
 
     /** Each is counted from the write of the set: until all exist, and until its status shows them all Synced. */
     private record Times(double created, double synced) {}
@@ -29,14 +30,17 @@ class ApplicationSetBenchmark {
         Scene scene = shared.isolated();
         scene.repo().commit("empty/.keep", "");
         scene.engine().startProcess();
-        measure(scene, "warm-up", 200);
+        measure(scene, "warm-up", SMALL);
 
-        Times small = measure(scene, "small", 200);
-        Times large = measure(scene, "large", 2000);
+        Times small = measure(scene, "small", SMALL);
+        Times large = measure(scene, "large", 10 * SMALL);
 
+        System.out.printf("%-14s %10s %10s%n", "Applications", "created", "synced");
+        System.out.printf("%-14d %8.2f s %8.2f s%n", SMALL, small.created(), small.synced());
+        System.out.printf("%-14d %8.2f s %8.2f s%n", 10 * SMALL, large.created(), large.synced());
         System.out.printf(
-                "200: %s%n2000: %s%nratios: %.1f created, %.1f synced%n",
-                small, large, large.created() / small.created(), large.synced() / small.synced());
+                "%-14s %10.1f %10.1f   (target: at most %d)%n",
+                "ratio", large.created() / small.created(), large.synced() / small.synced(), MOST_TIMES);
         assertThat(large.created() / small.created()).isLessThanOrEqualTo(MOST_TIMES);
         assertThat(large.synced() / small.synced()).isLessThanOrEqualTo(MOST_TIMES);
     }

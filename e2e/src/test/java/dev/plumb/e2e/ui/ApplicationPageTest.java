@@ -28,7 +28,7 @@ class ApplicationPageTest {
                 .see("dialog .problem", "Not A Name")
                 .type("dialog [name=name]", scene.name())
                 .click(SUBMIT, "Create")
-                .see(".banner", "Deployment web differs from Git. Review the diff, then sync.")
+                .see(".banner", "Deployment web is in Git, but not in the cluster. Review the diff")
                 .click("a.node", "Missing")
                 .see(".drawer", "This is what Git asks for")
                 .press(Browser.ESCAPE)
@@ -155,7 +155,7 @@ class ApplicationPageTest {
         browser.click(".tabs a", "Details")
                 .seeExactly(".facts.rows a[target]", scene.repo().url());
 
-        scene.push(Map.of(name + ".yaml", "a: [" + markup));
+        scene.push(Map.of(name + ".yaml", "apiVersion: v1\nkind: ConfigMap\nmetadata: [" + markup));
         browser.see(".banner.bad", name);
         nothingPlanted.run();
     }

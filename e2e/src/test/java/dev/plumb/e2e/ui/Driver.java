@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -55,7 +56,7 @@ final class Driver implements AutoCloseable {
                         "driver",
                         folder,
                         List.of(driver.toString(), "--port=" + port),
-                        Map.of("HOME", folder.toString()))
+                        chromium ? Map.of("HOME", folder.toString()) : firefoxEnvironment())
                 .awaitReady(() -> Ports.isListening(port), Wait.LIMIT);
         JsonNode created = send("POST", "/session", Map.of("capabilities", Map.of("alwaysMatch", capabilities)));
         session = "/session/" + Json.text(created, "sessionId");
@@ -112,24 +113,46 @@ final class Driver implements AutoCloseable {
     }
 
     private Map<String, Object> firefox() {
+        Path profile = folder.resolve("profile");
+        // Otherwise its window cannot be as narrow as a phone.
+        Folders.writePrivate(
+                profile.resolve("chrome/userChrome.css"),
+                ":root { min-width: 0 !important; } #navigator-toolbox { display: none !important; }");
+        Map<String, Object> preferences = Map.ofEntries(
+                Map.entry("network.dns.disabled", true),
+                Map.entry("network.proxy.type", 0),
+                Map.entry("ui.prefersReducedMotion", 1),
+                Map.entry("toolkit.legacyUserProfileCustomizations.stylesheets", true),
+                Map.entry(
+                        "security.sandbox.content.read_path_whitelist",
+                        condaPrefix().map(prefix -> prefix + "/").orElse("")));
         return Map.of(
                 "moz:firefoxOptions",
                 Map.of(
-                        "binary", firefoxBinary().toString(),
+                        "binary",
+                        firefoxBinary().toString(),
                         "args",
-                                List.of(
-                                        "-headless",
-                                        "-profile",
-                                        Folders.create(folder.resolve("profile"))
-                                                .toString()),
+                        List.of("-headless", "-profile", profile.toString()),
                         "prefs",
-                                Map.of(
-                                        "network.dns.disabled",
-                                        true,
-                                        "network.proxy.type",
-                                        0,
-                                        "ui.prefersReducedMotion",
-                                        1)));
+                        preferences));
+    }
+
+    /** conda-forge's build finds the libraries and fonts that were installed with it only when it is told where. */
+    private Map<String, String> firefoxEnvironment() {
+        Map<String, String> environment = new HashMap<>(Map.of("HOME", folder.toString()));
+        condaPrefix().ifPresent(prefix -> {
+            environment.put("LD_LIBRARY_PATH", prefix.resolve("lib").toString());
+            environment.put(
+                    "FONTCONFIG_FILE", prefix.resolve("etc/fonts/fonts.conf").toString());
+        });
+        return environment;
+    }
+
+    private static Optional<Path> condaPrefix() {
+        return Optional.of(
+                        Programs.find(Program.FIREFOX).getParent().resolve("..").normalize())
+                .filter(prefix -> Files.isDirectory(prefix.resolve("conda-meta"))
+                        && Files.exists(prefix.resolve("etc/fonts/fonts.conf")));
     }
 
     private static Path firefoxBinary() {

@@ -2,6 +2,7 @@ package dev.plumb.e2e.ui;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plumb.e2e.Lab;
 import dev.plumb.e2e.Scene;
 import dev.plumb.sandbox.process.Folders;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import org.junit.jupiter.api.Test;
 /** Visits every page, wide and narrow. With {@code PLUMB_SCREENSHOTS=FOLDER} it saves each as light, dark and narrow. */
 @BrowserTest
 class EveryPageTest {
+    private static final int NARROW = 390;
     private static final String FOLDER = System.getenv().getOrDefault("PLUMB_SCREENSHOTS", "");
     private static final String NAMELESS_CONTROLS = """
             return [...document.querySelectorAll('a, button, input, select')]
@@ -21,10 +23,16 @@ class EveryPageTest {
     private final Browser browser = Browser.shared();
 
     @Test
-    void everyPageHasItsContentNamesItsControlsAndFitsANarrowScreen(Scene shared) throws IOException {
-        Scene scene = shared.isolated();
-        scene.engine().start();
-        Showcase.stage(scene);
+    void everyPageHasItsContentNamesItsControlsAndFitsANarrowScreen() throws IOException {
+        try (Scene shop = Lab.shared().scene("shop")) {
+            Scene scene = shop.isolated();
+            scene.engine().start();
+            Showcase.stage(scene);
+            visitEveryPage(scene);
+        }
+    }
+
+    private void visitEveryPage(Scene scene) throws IOException {
         look("sign-in", browser.visit(scene).see("h1", "Sign in"));
         browser.signIn("admin", scene.engine().adminPassword());
         look("applications", browser.see(".summary", "Degraded 1").see("tr", "search-production"));
@@ -54,7 +62,9 @@ class EveryPageTest {
         look("events", browser.click(".tabs a", "Events").see("td", "DriftDetected"));
         look("details", browser.click(".tabs a", "Details").see("pre", "repoURL"));
 
-        look("rollouts", browser.click(".sections a", "Rollouts").see("tr", "search-staging"));
+        look(
+                "rollouts",
+                browser.click(".sections a", "Rollouts").see("tr", "search-staging: it is Synced, but Progressing"));
         look(
                 "rollout",
                 browser.click("a.name", "search").seeExactly(".step header .status", "Done", "Running", "Waiting"));
@@ -72,7 +82,7 @@ class EveryPageTest {
         assertThat(page.run(NAMELESS_CONTROLS)).as(name).isEmpty();
         save(page, name, "dark", "dark");
         save(page, name, "light", "light");
-        page.resize(420, 900);
+        page.resize(NARROW, 900);
         try {
             save(page, name, "narrow", "light");
             assertThat(page.run("return document.documentElement.scrollWidth - innerWidth")

@@ -46,6 +46,13 @@ class ModelTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"it failed, It failed", "spec.replicas changed, spec.replicas changed", "my-app is gone, my-app is gone"
+    })
+    void aNameKeepsItsSmallLetter(String text, String shown) {
+        assertThat(call("text", "capitalised", text).asString()).isEqualTo(shown);
+    }
+
+    @ParameterizedTest
     @CsvSource({
         "https://user:token@git.example/shop.git, https://git.example/shop.git",
         "HTTP://git.example, http://git.example/",

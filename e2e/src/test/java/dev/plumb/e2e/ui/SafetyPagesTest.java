@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.plumb.e2e.AppProbe;
 import dev.plumb.e2e.Doc;
 import dev.plumb.e2e.Docs;
-import dev.plumb.e2e.Probe;
 import dev.plumb.e2e.Scene;
 import java.util.Arrays;
 import java.util.Map;
@@ -65,17 +64,22 @@ class SafetyPagesTest {
     }
 
     @Test
-    void aRolloutShowsItsStepsInOrderAndWhatHoldsTheNext(Scene scene) {
+    void aRolloutShowsItsStepsInOrderAndWhatHoldsTheNext(Scene shared) {
+        Scene scene = shared.isolated();
+        scene.engine().start();
         scene.repo()
                 .commit(Map.of(
                         "staging/web.yaml", Docs.deployment("staging", "web:never"),
                         "production/web.yaml", Docs.deployment("production")));
-        Probe set = scene.install(Showcase.rollout(scene, scene.name(), "staging", "production"));
-        scene.closeLater(set::delete);
+        scene.install(Showcase.rollout(scene, scene.name(), "staging", "production"));
         Browser browser = Browser.admin(scene)
                 .click(".sections a", "Rollouts")
                 .click("a.name", scene.name())
-                .seeExactly(".step .member > strong", scene.name() + "-staging", scene.name() + "-production")
+                .see(".banner", "RollingSync is ignored")
+                .seeExactly(".step h2", "All at once");
+
+        Showcase.allowRollouts(scene);
+        browser.seeExactly(".step .member > strong", scene.name() + "-staging", scene.name() + "-production")
                 .see(".step:first-child .member", "Synced Progressing")
                 .seeExactly(".step header .status", "Running", "Waiting")
                 .see(".banner", scene.name() + "-staging");

@@ -3,6 +3,7 @@ package dev.plumb.e2e.ui;
 import static dev.plumb.e2e.Docs.configMap;
 import static dev.plumb.e2e.Docs.service;
 
+import dev.plumb.api.cluster.WriteOptions;
 import dev.plumb.api.model.Names;
 import dev.plumb.e2e.AppProbe;
 import dev.plumb.e2e.Doc;
@@ -39,7 +40,12 @@ final class Showcase {
                         scene.application("{{env}}").manual().get().path("spec"));
     }
 
+    static void allowRollouts(Scene scene) {
+        scene.settings("argocd-cmd-params-cm", Map.of("applicationsetcontroller.enable.progressive.syncs", "true"));
+    }
+
     static void stage(Scene scene) {
+        allowRollouts(scene);
         Showcase shop = new Showcase(scene);
         shop.settings();
         shop.commits();
@@ -93,7 +99,8 @@ final class Showcase {
                         "Charge in pounds",
                         Map.of("storefront/settings.yaml", configMap("settings", "currency=GBP\nlocale=en\n")));
         storefront.sync().synced(release).healthy();
-        scene.live("Deployment", "web").set("spec.replicas", 2);
+        scene.cluster()
+                .patch("Deployment", scene.name(), "web", "spec: {replicas: 2}", WriteOptions.by("kubectl-edit"));
         storefront.syncStatus("OutOfSync");
     }
 

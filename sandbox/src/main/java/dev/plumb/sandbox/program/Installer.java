@@ -113,7 +113,7 @@ final class Installer {
         Path prefix = condaPrefix(program);
         progress.accept("Installing " + program.condaSpec() + " from conda-forge into " + prefix);
         Folders.delete(prefix);
-        var command = List.of(
+        var command = new ArrayList<>(List.of(
                 conda.toString(),
                 "create",
                 "--yes",
@@ -123,7 +123,8 @@ final class Installer {
                 "--override-channels",
                 "--channel",
                 "conda-forge",
-                program.condaSpec());
+                program.condaSpec()));
+        command.addAll(program.condaCompanions());
         Path scratch = Folders.temporary("plumb-conda");
         try {
             Child.start(conda.getFileName().toString(), scratch, command, Map.of())

@@ -1,5 +1,6 @@
 package dev.plumb.sandbox.program;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -56,5 +57,10 @@ public enum Program {
 
     String condaSpec() {
         return condaPackage + "=" + version;
+    }
+
+    /** Packages that it needs and that its own does not declare. A server has none of a desktop's libraries or fonts. */
+    List<String> condaCompanions() {
+        return this == FIREFOX ? List.of("gtk3", "alsa-lib", "dbus") : List.of();
     }
 }

@@ -81,7 +81,7 @@ function about(object) {
     ['Namespace', object.namespace],
     ['Created', time(object.createdAt)],
     ['Images', lines(object.images)],
-    ...(object.info ?? []).map(({ name, value }) => [name, value]),
+    ...(object.info ?? []).map(({ name, value }) => [name, value?.replace(/^Rev:/, '')]),
     ['Health', object.health?.message],
   ], 'strip');
 }

@@ -90,7 +90,7 @@ export class Subject extends EventTarget {
       // The stream says nothing of an Application that went while nobody was listening.
       this.#take({ application: await this.get('', {}, round) });
       await stream('stream/applications', this.query({ name: this.name }), round, (event) => this.#take(event), connected);
-    }, fail);
+    }, fail, () => true);
     keepWatching(this.#signal, (round, connected) => {
       return stream(route`stream/applications/${this.name}/resource-tree`, this.query(), round, (tree) => {
         connected();

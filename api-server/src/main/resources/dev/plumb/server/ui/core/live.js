@@ -44,9 +44,10 @@ export async function stream(path, query, signal, onResult, onOpen = () => {}) {
 
 /**
  * Runs `attempt(signal, connected)` again whenever it ends, until the page is left or the server refuses for good.
+ * Once the page has content, a fault shows as an interruption, and takes nothing away: pass `hasContent` for that.
  * It rests while the tab is hidden, because all tabs share the browser's six connections to a server.
  */
-export async function keepWatching(signal, attempt, onError) {
+export async function keepWatching(signal, attempt, onError, hasContent = () => false) {
   const watch = {};
   let failures = 0;
   let everConnected = false;
@@ -62,13 +63,14 @@ export async function keepWatching(signal, attempt, onError) {
     const error = await attempt(either, connected).then(() => undefined, (thrown) => thrown);
     if (error && !either.aborted) {
       const lasting = error instanceof ApiError && error.lasting;
-      if (lasting || !everConnected) {
+      const shown = everConnected || hasContent();
+      if (lasting || !shown) {
         onError(error);
       }
       if (lasting) {
         break;
       }
-      report(watch, !everConnected);
+      report(watch, !shown);
     }
     round.abort();
     await pause(Math.min(LONGEST_WAIT_MS, 250 * 2 ** failures++));
@@ -98,6 +100,7 @@ export function poll(signal, seconds, load, onError) {
  */
 export function watchAll({ path, member, fields, query = {} }, signal, onChange, onError) {
   const objects = new Map();
+  let listed = false;
   const keyOf = ({ metadata }) => `${metadata.name} ${metadata.namespace}`;
   const publish = () => signal.aborted || onChange([...objects.keys()].sort().map((key) => objects.get(key)));
   const publishSoon = throttled(publish, 200);
@@ -107,6 +110,7 @@ export function watchAll({ path, member, fields, query = {} }, signal, onChange,
     const { items, metadata } = await get(path, { ...query, fields: select('metadata.resourceVersion', 'items') }, round);
     objects.clear();
     items?.forEach((item) => objects.set(keyOf(item), item));
+    listed = true;
     publish();
     const from = { ...query, resourceVersion: metadata?.resourceVersion, fields: select('result.type', `result.${member}`) };
     await stream(`stream/${path}`, from, round, (event) => {
@@ -114,7 +118,7 @@ export function watchAll({ path, member, fields, query = {} }, signal, onChange,
       objects[event.type === 'DELETED' ? 'delete' : 'set'](keyOf(object), object);
       publishSoon();
     }, connected);
-  }, onError);
+  }, onError, () => listed);
 }
 
 /** Runs a task once after a delay, however often it is asked for in the meantime. */

@@ -2,7 +2,7 @@
 import {
   automationOf, conditionsOf, healthOf, isOperating, keyOf, labelOf, resourcesOf, revisionLabel, setOf, syncOf,
 } from './application.js';
-import { capitalised, count, sentence } from './text.js';
+import { capitalised, count, readable, sentence } from './text.js';
 
 const RULES = [
   raised('bad', ['DeletionError'], 'The deletion is stuck: '),
@@ -120,8 +120,10 @@ function outOfSync(app, { windows, changes = [] }) {
   const onlyLeftovers = differing.length > 0 && differing.every(({ requiresPruning }) => requiresPruning);
   const one = differing.length === 1;
   const subject = one ? labelOf(differing[0]) : count(differing.length, 'object');
-  const state = onlyLeftovers ? `${one ? 'is' : 'are'} no longer in Git` : `${one ? 'differs' : 'differ'} from Git`;
-  const cause = noted ? `: ${one ? '' : `in ${labelOf(noted)}, `}${noted.note}` : '';
+  const onlyNew = differing.length > 0 && differing.every(({ health }) => health?.status === 'Missing');
+  const place = (onlyLeftovers && 'no longer in Git') || (onlyNew && 'in Git, but not in the cluster');
+  const state = place ? `${one ? 'is' : 'are'} ${place}` : `${one ? 'differs' : 'differ'} from Git`;
+  const cause = noted ? `: ${one ? '' : `in ${labelOf(noted)}, `}${readable(noted.note)}` : '';
   return { tone: 'warn', step: 'diff', text: `${sentence(`${subject} ${state}${cause}`)} ${remedy(app, windows, onlyLeftovers)}` };
 }
 

@@ -3,7 +3,13 @@ import { withoutCommand } from './diagnosis.js';
 import { healthOf, setOf, syncOf } from './application.js';
 import { count, sentence } from './text.js';
 
-export const isRolling = (set) => set.spec.strategy?.type === 'RollingSync';
+const raisedOn = (set, type) => set.status?.conditions?.find((each) => each.type === type && each.status === 'True');
+
+/** Steps that the installation has not switched on stage nothing. */
+export function isRolling(set) {
+  const { type = '', rollingSync } = set.spec.strategy ?? {};
+  return type.toLowerCase() === 'rollingsync' && rollingSync?.steps?.length > 0 && !raisedOn(set, 'RolloutDisabledWarning');
+}
 
 export function membersOf(set, apps) {
   return apps.filter((app) => setOf(app)?.name === set.metadata.name && app.metadata.namespace === set.metadata.namespace);
@@ -16,7 +22,7 @@ export function stepsOf(set, apps) {
   if (!isRolling(set)) {
     return [{ title: 'All at once', members }];
   }
-  const steps = (set.spec.strategy.rollingSync?.steps ?? []).map(({ matchExpressions = [], maxUpdate }, index) => {
+  const steps = set.spec.strategy.rollingSync.steps.map(({ matchExpressions = [], maxUpdate }, index) => {
     const own = members.filter(({ standing }) => standing?.step === String(index + 1));
     return { title: `Step ${index + 1}`, selector: matchExpressions.map(describe).join(', '), maxUpdate, members: own, state: stateOf(own) };
   });
@@ -41,14 +47,16 @@ function stateOf(members) {
 
 /** What holds the rollout, in the shape of an Application's diagnosis. */
 export function diagnoseSet(set, apps) {
-  const raised = (type) => set.status?.conditions?.find((each) => each.type === type && each.status === 'True');
-  const [paused, error, progressing] = ['DeletionPausedWarning', 'ErrorOccurred', 'RolloutProgressing'].map(raised);
+  const [paused, error, disabled, progressing] = ['DeletionPausedWarning', 'ErrorOccurred', 'RolloutDisabledWarning', 'RolloutProgressing']
+    .map((type) => raisedOn(set, type));
   const members = membersOf(set, apps);
   const behind = members.filter((app) => syncOf(app) !== 'Synced' || healthOf(app) !== 'Healthy');
   if (paused) {
     return { tone: 'warn', step: 'approve', text: withoutCommand(paused.message) };
   } else if (error) {
     return { tone: 'bad', text: sentence(error.message) };
+  } else if (disabled) {
+    return { tone: 'warn', text: sentence(disabled.message) };
   } else if (progressing) {
     return { tone: behind.some((app) => healthOf(app) === 'Degraded') ? 'bad' : 'busy', text: sentence(progressing.message) };
   } else if (members.length === 0) {

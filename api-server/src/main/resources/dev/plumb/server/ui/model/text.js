@@ -26,8 +26,18 @@ export function sentence(text = '') {
   return trimmed === '' || /[.!?]$/.test(trimmed) ? trimmed : `${trimmed}.`;
 }
 
+/** Only a plain word gets a capital: spec.replicas or my-app would no longer be its name. */
 export function capitalised(text) {
-  return text.charAt(0).toUpperCase() + text.slice(1);
+  return /^[a-z]+(?:[:,]?\s|\.?$)/.test(text) ? text.charAt(0).toUpperCase() + text.slice(1) : text;
+}
+
+/** A controller's message, with its times in the reader's zone and its commits short. */
+export function readable(message = '') {
+  const clock = { month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit', hourCycle: 'h23' };
+  return message
+    .replace(/ at (\d{4}-\d\d-\d\dT[\d:.]+Z)/g, (written, time) =>
+      (Number.isNaN(Date.parse(time)) ? written : ` on ${new Date(time).toLocaleString('en', clock)}`))
+    .replace(/(?<=(?:sync|operation) to '?)([0-9a-f]{7})[0-9a-f]{33}\b/g, '$1');
 }
 
 /** An http(s) address without any credentials in it; nothing for any other text. */

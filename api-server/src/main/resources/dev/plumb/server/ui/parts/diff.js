@@ -1,7 +1,7 @@
 // One object's difference, live beside desired.
 import { h, patch } from '../core/dom.js';
 import { alignLines, foldEqual } from '../model/line-diff.js';
-import { capitalised, count, sentence } from '../model/text.js';
+import { capitalised, count, readable, sentence } from '../model/text.js';
 import { yamlLines } from '../model/yaml.js';
 import { finding } from './status.js';
 
@@ -39,7 +39,7 @@ export function diff(item) {
   const gap = (text) => h('tr.gap', {}, h('td', { colspan: 4 }, h('button.quiet', { type: 'button', onclick: unfold }, text)));
   const folded = foldEqual(rows, CONTEXT);
   return [
-    item.note && h('p.note', {}, finding({ tone: 'warn', text: capitalised(sentence(item.note)) })),
+    item.note && h('p.note', {}, finding({ tone: 'warn', text: capitalised(sentence(readable(item.note))) })),
     h('table.diff', {},
       h('colgroup', {}, h('col.number'), h('col'), h('col.number'), h('col')),
       h('thead', {}, h('tr', {}, h('th', { colspan: 2 }, 'Live'), h('th', { colspan: 2 }, 'Desired'))),

@@ -2,6 +2,7 @@
 import { list } from '../core/api.js';
 import { h, patch } from '../core/dom.js';
 import { poll } from '../core/live.js';
+import { readable } from '../model/text.js';
 import { empty, failure, loading } from './states.js';
 import { status } from './status.js';
 import { detail, table, time } from './widgets.js';
@@ -22,7 +23,7 @@ function events(items) {
     key: event.metadata.name,
     cells: [
       event.type === 'Warning' ? status('Warning', event.reason) : h('span', {}, event.reason),
-      event.message,
+      readable(event.message),
       [time(when(event)), event.count > 1 && detail(`${event.count} times`)],
     ],
   })));

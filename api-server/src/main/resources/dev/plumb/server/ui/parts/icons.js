@@ -30,5 +30,5 @@ const PATHS = {
 };
 
 export function icon(name) {
-  return h('svg.icon', { class: name, viewBox: '0 0 16 16', 'aria-hidden': true }, h('path', { d: PATHS[name] }));
+  return h('svg.icon', { 'data-shape': name, viewBox: '0 0 16 16', 'aria-hidden': true }, h('path', { d: PATHS[name] }));
 }

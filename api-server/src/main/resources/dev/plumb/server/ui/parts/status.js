@@ -32,9 +32,9 @@ export function banner(diagnosis, control) {
   return h('div.banner', { class: diagnosis.tone }, finding(diagnosis), control);
 }
 
-/** "DeletionPausedWarning" as "Deletion paused". */
+/** "DeletionPausedWarning" as "Deletion paused", and "RenderWarning" as "Render warning". */
 export function conditionName(type) {
-  return type.replace(/Warning$/, '').replace(/(?<=[a-z])[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  return type.replace(/(?<=[a-z][A-Z].*)Warning$/, '').replace(/(?<=[a-z])[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 }
 
 export function conditionTag({ type, message }) {

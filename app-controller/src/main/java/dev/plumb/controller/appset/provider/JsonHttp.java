@@ -2,6 +2,7 @@ package dev.plumb.controller.appset.provider;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.plumb.api.config.Durations;
 import dev.plumb.api.json.Json;
 import dev.plumb.api.problem.Problem;
@@ -102,9 +103,23 @@ public final class JsonHttp {
      * @param identity the field that tells items apart, since one may slip onto two pages
      */
     <T> List<T> list(String path, String identity, Function<JsonNode, T> read) {
-        Map<String, T> items = new LinkedHashMap<>();
+        Map<String, JsonNode> items = new LinkedHashMap<>();
+        // Pages count from the start of a list that changes. When one item leaves, another slips onto a page that has
+        // been read, and its Application would be deleted. A second reading finds it.
+        if (readPages(path, identity, items) > 1) {
+            readPages(path, identity, items);
+        }
+        return items.values().stream().map(read).toList();
+    }
+
+    /** Adds what one reading finds, and returns the number of pages. */
+    @CanIgnoreReturnValue
+    private int readPages(String path, String identity, Map<String, JsonNode> found) {
+        Map<String, JsonNode> items = new LinkedHashMap<>();
         Optional<URI> next = Optional.of(parse(root + path));
-        for (int page = 1; next.isPresent(); page++) {
+        int page = 0;
+        while (next.isPresent()) {
+            page++;
             Reply reply = send(next.get(), null);
             if (page > MOST_PAGES || (page > 1 && reply.status() == HttpURLConnection.HTTP_NOT_FOUND)) {
                 throw failure(Reason.UNAVAILABLE, reply.url(), "breaks off or never ends, at page " + page, "");
@@ -119,10 +134,11 @@ public final class JsonHttp {
                         "did not answer with the list asked for",
                         "Check the api URL.");
             }
-            listed.forEach(item -> items.put(Json.text(item, identity), read.apply(item)));
+            listed.forEach(item -> items.put(Json.text(item, identity), item));
             next = nextPage(reply, page, listed.isEmpty() ? Integer.MAX_VALUE : items.size());
         }
-        return List.copyOf(items.values());
+        found.putAll(items);
+        return page;
     }
 
     private Optional<URI> nextPage(Reply reply, int page, int itemsRead) {

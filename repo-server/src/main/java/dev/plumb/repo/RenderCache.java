@@ -118,7 +118,7 @@ final class RenderCache implements AutoCloseable {
                         context -> {
                             try {
                                 Plan plan = planner.plan(context, job.source());
-                                Trace trace = context.trace(plan.key(job.settings()), plan);
+                                Trace trace = context.trace(plan.key(job), plan);
                                 traces.put(slotOf(job), trace);
                                 return CompletableFuture.completedFuture(trace);
                             } catch (RenderContext.Suspended suspended) {
@@ -157,7 +157,7 @@ final class RenderCache implements AutoCloseable {
             // A failure is met again by the planner, which knows what it is about.
             return suspended.awaited().handle((value, failure) -> job).thenCompose(again -> plan(again, arrivals));
         }
-        String key = plan.key(job.settings());
+        String key = plan.key(job);
         traces.put(slotOf(job), context.trace(key, plan));
         Instant listedSince = job.request().freshness().listedSince();
         Instant since = plan.traits().contains(Plan.Trait.FETCHES)

@@ -4,11 +4,14 @@ import static dev.plumb.repo.Rig.chartFile;
 import static dev.plumb.repo.Rig.configMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plumb.api.json.Json;
 import dev.plumb.api.problem.Problem;
 import dev.plumb.api.source.Freshness;
 import dev.plumb.api.source.Rendered;
 import dev.plumb.repo.render.Scratch;
 import dev.plumb.sandbox.git.GitFile;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,6 +22,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -85,6 +89,30 @@ class RenderCacheTest {
                 .render(rig.request("app1", Freshness.hard(Instant.now()), "path: ."))
                 .join();
         assertThat(rig.runs()).isEqualTo(2);
+    }
+
+    @Test
+    void aGeneratedPasswordIsNeverSharedBetweenApplications() {
+        rig.repo.commit(Map.of(
+                "Chart.yaml",
+                chartFile("db", "1.0.0"),
+                "templates/a.yaml",
+                configMap("a", "{password: p{{ randAlphaNum 20 }} }")));
+        List<String> passwords = Stream.of("ours", "theirs", "ours")
+                .map(name -> rig.server
+                        .render(rig.request(name, Freshness.ANY, "{path: ., helm: {releaseName: db}}"))
+                        .join())
+                .map(rendered -> Json.text(rendered.manifests().get(0).tree(), "data", "password"))
+                .toList();
+        assertThat(passwords.get(0)).isNotEqualTo(passwords.get(1)).isEqualTo(passwords.get(2));
+    }
+
+    @Test
+    void aProgramThatIsReplacedRendersAgain() throws IOException {
+        rig.repo.commit(Map.of("kustomization.yaml", "resources: [a.yaml]", "a.yaml", configMap("a")));
+        assertThat(rig.names("path: .")).containsExactly("a");
+        Files.writeString(rig.counted("kustomize").orElseThrow(), "#!/bin/sh\necho '" + configMap("newer") + "'\n");
+        assertThat(rig.names("path: .")).containsExactly("newer");
     }
 
     @Test

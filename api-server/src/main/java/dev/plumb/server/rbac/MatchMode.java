@@ -1,8 +1,9 @@
 package dev.plumb.server.rbac;
 
 import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
+import dev.plumb.api.problem.ProblemException;
 import dev.plumb.api.text.Glob;
+import dev.plumb.api.text.Regex;
 import java.util.Optional;
 import java.util.function.Predicate;
 
@@ -17,9 +18,9 @@ enum MatchMode {
             return Glob.TEXT.isValid(pattern) ? Optional.of(glob(pattern)) : Optional.empty();
         }
         try {
-            Pattern regex = Pattern.compile(pattern);
+            Pattern regex = Regex.compile(pattern);
             return Optional.of(text -> regex.matcher(text).find());
-        } catch (PatternSyntaxException e) {
+        } catch (ProblemException e) {
             return Optional.empty();
         }
     }

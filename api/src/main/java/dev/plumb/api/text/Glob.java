@@ -2,6 +2,7 @@ package dev.plumb.api.text;
 
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import dev.plumb.api.problem.ProblemException;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
@@ -87,9 +88,9 @@ public enum Glob {
         Glob dialect = key.dialect();
         try {
             return dialect == null
-                    ? Optional.of(Pattern.compile(key.pattern()))
+                    ? Optional.of(Regex.compile(key.pattern()))
                     : Optional.of(Pattern.compile(new GlobTranslator(dialect, key.pattern()).regex(), Pattern.DOTALL));
-        } catch (PatternSyntaxException e) {
+        } catch (PatternSyntaxException | ProblemException e) {
             return Optional.empty();
         }
     }

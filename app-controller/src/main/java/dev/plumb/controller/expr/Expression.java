@@ -31,6 +31,8 @@ public final class Expression {
             return root.in(new Bindings(variables));
         } catch (ProblemException e) {
             throw e;
+        } catch (NumberFormatException e) {
+            throw fault("a text that it reads as a number is none");
         } catch (RuntimeException | StackOverflowError e) {
             throw fault(requireNonNullElse(e.getMessage(), "it nests too deeply"));
         }

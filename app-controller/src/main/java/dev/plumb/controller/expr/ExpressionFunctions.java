@@ -2,7 +2,6 @@ package dev.plumb.controller.expr;
 
 import dev.plumb.api.config.Durations;
 import dev.plumb.api.json.Json;
-import dev.plumb.controller.template.CallArguments;
 import dev.plumb.controller.template.GoDuration;
 import dev.plumb.controller.template.GoTime;
 import dev.plumb.controller.template.TemplateFunction;
@@ -29,7 +28,7 @@ final class ExpressionFunctions {
     static Term call(String name, List<Term> arguments) {
         if (!WITH_PREDICATE.contains(name)) {
             TemplateFunction function = plain(name);
-            return scope -> function.apply(new CallArguments(ExpressionParser.values(arguments, scope)));
+            return scope -> scope.call(function, arguments);
         } else if (arguments.size() != 2) {
             throw Expression.fault(name + " takes a list and a predicate");
         }

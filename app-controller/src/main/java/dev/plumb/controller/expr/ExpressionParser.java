@@ -1,10 +1,10 @@
 package dev.plumb.controller.expr;
 
-import dev.plumb.controller.template.CallArguments;
 import dev.plumb.controller.template.TemplateFunction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,9 +34,9 @@ final class ExpressionParser {
         if (tokens.take("let")) {
             String name = tokens.name();
             tokens.expect("=");
-            Term value = expression();
+            Term value = nested(this::expression);
             tokens.expect(";");
-            Term body = expression();
+            Term body = nested(this::expression);
             return scope -> body.in(scope.with(name, value.in(scope)));
         }
         Term first = binary(0);
@@ -47,16 +47,26 @@ final class ExpressionParser {
     }
 
     private Term choice(Term condition) {
-        Term then = expression();
+        Term then = nested(this::expression);
         tokens.expect(":");
-        Term otherwise = expression();
+        Term otherwise = nested(this::expression);
         return scope -> Operators.truth(condition.in(scope)) ? then.in(scope) : otherwise.in(scope);
     }
 
-    private Term binary(int weakest) {
+    private Term nested(Supplier<Term> part) {
         if (++depth > DEEPEST) {
             throw Expression.fault("it nests more than " + DEEPEST + " levels deep");
         }
+        Term term = part.get();
+        depth--;
+        return term;
+    }
+
+    private Term binary(int weakest) {
+        return nested(() -> operations(weakest));
+    }
+
+    private Term operations(int weakest) {
         Term left = unary();
         while (Operators.precedence(tokens.peek(tokens.peek(0).equals("not") ? 1 : 0)) > weakest) {
             boolean negated = tokens.take("not");
@@ -64,7 +74,6 @@ final class ExpressionParser {
             Term result = Operators.binary(operator, left, binary(Operators.precedence(operator)));
             left = negated ? negation(result) : result;
         }
-        depth--;
         return left;
     }
 
@@ -124,6 +133,7 @@ final class ExpressionParser {
             links.add(link());
         }
         return scope -> {
+            scope.spend(links.size() + 1L);
             Object value = start.in(scope);
             for (Link link : links) {
                 if (value == null && link.optional()) {
@@ -138,8 +148,10 @@ final class ExpressionParser {
     private Link link() {
         if (tokens.take("(")) {
             List<Term> arguments = list(")");
-            return new Link(false, (function, scope) -> Operators.as(TemplateFunction.class, function, "a function")
-                    .apply(new CallArguments(values(arguments, scope))));
+            return new Link(
+                    false,
+                    (function, scope) ->
+                            scope.call(Operators.as(TemplateFunction.class, function, "a function"), arguments));
         }
         boolean optional = tokens.take("?.");
         if (tokens.take("[")) {
@@ -171,6 +183,7 @@ final class ExpressionParser {
     static List<@Nullable Object> values(List<Term> terms, Bindings scope) {
         List<@Nullable Object> values = new ArrayList<>();
         terms.forEach(term -> values.add(term.in(scope)));
+        scope.spendOn(values);
         return values;
     }
 }

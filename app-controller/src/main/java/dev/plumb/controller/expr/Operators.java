@@ -1,8 +1,8 @@
 package dev.plumb.controller.expr;
 
+import dev.plumb.api.text.Regex;
 import dev.plumb.controller.template.GoDuration;
 import dev.plumb.controller.template.GoTime;
-import dev.plumb.controller.template.Regex;
 import dev.plumb.controller.template.TemplateFunction;
 import dev.plumb.controller.template.TemplateObject;
 import java.time.Duration;
@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What each operator means. */
@@ -37,22 +39,22 @@ final class Operators {
             case "or", "||" -> scope -> truth(left.in(scope)) || truth(right.in(scope));
             case "and", "&&" -> scope -> truth(left.in(scope)) && truth(right.in(scope));
             case "??" -> scope -> Optional.ofNullable(left.in(scope)).orElseGet(() -> right.in(scope));
-            default -> scope -> apply(operator, left.in(scope), right.in(scope));
+            default -> scope -> apply(operator, left.in(scope), right.in(scope), scope);
         };
     }
 
-    private static Object apply(String operator, @Nullable Object left, @Nullable Object right) {
+    private static Object apply(String operator, @Nullable Object left, @Nullable Object right, Bindings scope) {
+        Stream.of(left, right).filter(String.class::isInstance).forEach(scope::spendOn);
         return switch (operator) {
-            case "==" -> equal(left, right);
-            case "!=" -> !equal(left, right);
+            case "==" -> equal(left, right, scope);
+            case "!=" -> !equal(left, right, scope);
             case "<" -> compare(left, right) < 0;
             case "<=" -> compare(left, right) <= 0;
             case ">" -> compare(left, right) > 0;
             case ">=" -> compare(left, right) >= 0;
-            case "in" -> right != null && items(right).stream().anyMatch(item -> equal(item, left));
-            case "matches" ->
-                left != null && Regex.compile(text(right)).matcher(text(left)).find();
-            case "contains" -> left != null && text(left).contains(text(right));
+            case "in" -> right != null && items(right).stream().anyMatch(item -> equal(item, left, scope));
+            case "matches" -> left != null && matches(text(left), text(right), scope);
+            case "contains" -> left != null && contains(text(left), text(right), scope);
             case "startsWith" -> left != null && text(left).startsWith(text(right));
             case "endsWith" -> left != null && text(left).endsWith(text(right));
             default -> calculate(operator, left, right);
@@ -63,11 +65,15 @@ final class Operators {
         if (owner instanceof Map<?, ?> map) {
             return map.get(text(key));
         } else if (owner instanceof List<?> list && key instanceof Long index) {
+            if (index < -list.size() || index >= list.size()) {
+                throw Expression.fault("a list of " + list.size() + " items has no item " + index);
+            }
             return list.get(Math.toIntExact(index < 0 ? list.size() + index : index));
         }
         TemplateFunction method = owner instanceof TemplateObject object ? object.method(text(key)) : null;
         if (method == null) {
-            throw Expression.fault("cannot read " + key + (owner == null ? " of nil" : " of that value"));
+            throw Expression.fault("cannot read " + (key instanceof String || key instanceof Number ? key : "a member")
+                    + (owner == null ? " of nil" : " of that value"));
         }
         return method;
     }
@@ -98,7 +104,26 @@ final class Operators {
         }
     }
 
-    private static boolean equal(@Nullable Object left, @Nullable Object right) {
+    private static boolean matches(String text, String regex, Bindings scope) {
+        var pattern = Regex.compile(regex);
+        scope.spend((text.length() + 1L) * pattern.programSize());
+        return pattern.matcher(text).find();
+    }
+
+    private static boolean contains(String text, String part, Bindings scope) {
+        // The worst case, in which a processor compares many characters at once.
+        scope.spend((long) text.length() * part.length() / 64);
+        return text.contains(part);
+    }
+
+    // A list may hold another twice at every level, so even a short expression can ask for an endless walk.
+    private static boolean equal(@Nullable Object left, @Nullable Object right, Bindings scope) {
+        if (left instanceof List<?> ours && right instanceof List<?> theirs) {
+            scope.spendOn(ours);
+            return ours.size() == theirs.size()
+                    && IntStream.range(0, ours.size()).allMatch(i -> equal(ours.get(i), theirs.get(i), scope));
+        }
+        scope.spendOn(left instanceof String ? left : null);
         boolean ordered = (left instanceof Number && right instanceof Number)
                 || (left instanceof GoTime && right instanceof GoTime);
         return ordered ? compare(left, right) == 0 : Objects.equals(left, right);
@@ -140,7 +165,7 @@ final class Operators {
                 case "+" -> a + b;
                 case "-" -> a - b;
                 case "*" -> a * b;
-                default -> a % b;
+                default -> remainder(a, b);
             };
         }
         return switch (operator) {
@@ -157,5 +182,12 @@ final class Operators {
         return value instanceof GoDuration span
                 ? Long.valueOf(span.duration().toNanos())
                 : as(Number.class, value, "a number");
+    }
+
+    private static long remainder(long dividend, long divisor) {
+        if (divisor == 0) {
+            throw Expression.fault("it divides by zero");
+        }
+        return dividend % divisor;
     }
 }

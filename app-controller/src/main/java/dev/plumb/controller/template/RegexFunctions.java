@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
+import dev.plumb.api.text.Regex;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

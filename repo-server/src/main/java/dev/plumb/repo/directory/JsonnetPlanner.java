@@ -67,7 +67,7 @@ final class JsonnetPlanner {
     }
 
     String identity() {
-        return RenderContext.identityOf(program);
+        return context.identityOf(program);
     }
 
     Plan.Work evaluate(String path) {

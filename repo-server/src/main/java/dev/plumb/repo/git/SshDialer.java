@@ -15,19 +15,28 @@ import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.apache.sshd.common.NamedResource;
 import org.apache.sshd.common.util.security.SecurityUtils;
+import org.eclipse.jgit.errors.TransportException;
+import org.eclipse.jgit.transport.CredentialsProvider;
+import org.eclipse.jgit.transport.RemoteSession;
+import org.eclipse.jgit.transport.SshSessionFactory;
 import org.eclipse.jgit.transport.SshTransport;
 import org.eclipse.jgit.transport.URIish;
 import org.eclipse.jgit.transport.sshd.ProxyData;
 import org.eclipse.jgit.transport.sshd.SshdSessionFactory;
 import org.eclipse.jgit.transport.sshd.SshdSessionFactoryBuilder;
+import org.eclipse.jgit.util.FS;
 
 /** Connects one transport over SSH with the repository's key alone: no agent, and nothing from a home folder. */
-final class SshDialer implements AutoCloseable {
+final class SshDialer extends SshSessionFactory implements AutoCloseable {
     private final Access access;
     private final KnownHosts knownHosts;
     private final SshdSessionFactory sessions;
+    private final CompletableFuture<Void> signIn = new CompletableFuture<>();
 
     SshDialer(Access access, SshTransport transport, Path emptyHome) {
         this.access = access;
@@ -47,11 +56,39 @@ final class SshDialer implements AutoCloseable {
                 .setServerKeyDatabase((home, folder) -> knownHosts)
                 .setProxyDataFactory(address -> proxy.map(SshDialer::describe).orElse(null))
                 .build(null);
-        transport.setSshSessionFactory(sessions);
+        transport.setSshSessionFactory(this);
         transport.setTimeout((int) Math.max(1, access.idleLimit().toSeconds()));
     }
 
+    /** JGit's time limit covers connecting and reading, but not the key exchange and sign-in between them. */
+    @Override
+    public RemoteSession getSession(URIish uri, CredentialsProvider user, FS fs, int millis) throws TransportException {
+        Thread dialling = Thread.currentThread();
+        CompletableFuture<Void> alarm = signIn.orTimeout(access.idleLimit().toMillis(), TimeUnit.MILLISECONDS)
+                .exceptionally(late -> {
+                    dialling.interrupt();
+                    return null;
+                });
+        try {
+            return sessions.getSession(uri, user, fs, millis);
+        } finally {
+            if (!signIn.complete(null)) {
+                // The interrupt was meant for this call alone.
+                alarm.join();
+                Thread.interrupted();
+            }
+        }
+    }
+
+    @Override
+    public String getType() {
+        return sessions.getType();
+    }
+
     ProblemException explain(Exception failure) {
+        if (signIn.isCompletedExceptionally()) {
+            return NetworkFaults.explain(access, new TimeoutException());
+        }
         if (knownHosts.refusal().isPresent()) {
             return knownHosts.refusal().get();
         }

@@ -71,7 +71,7 @@ public final class HelmPlanner {
                 "Helm",
                 workspace,
                 choices,
-                Stream.concat(Stream.of(RenderContext.identityOf(helm)), cluster.stream())
+                Stream.concat(Stream.of(context.identityOf(helm)), cluster.stream())
                         .toList(),
                 traits(uses),
                 (tools, output) -> {

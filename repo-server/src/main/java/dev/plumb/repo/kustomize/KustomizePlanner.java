@@ -38,13 +38,13 @@ public final class KustomizePlanner {
         List<String> choices =
                 new ArrayList<>(List.of("build", "./" + context.own().mounted(directory.path())));
         choices.addAll(build.words());
-        List<String> surroundings = new ArrayList<>(List.of(RenderContext.identityOf(kustomize)));
+        List<String> surroundings = new ArrayList<>(List.of(context.identityOf(kustomize)));
         List<String> arguments = new ArrayList<>(choices);
         if (inputs.inflatesCharts()) {
             if (!build.namesHelm()) {
                 Path helm = context.program(Tool.HELM);
                 arguments.add("--helm-command=" + helm);
-                surroundings.add(RenderContext.identityOf(helm));
+                surroundings.add(context.identityOf(helm));
             }
             List<String> cluster = context.capabilityOptions("--helm-", options.kubeVersion(), options.apiVersions());
             arguments.addAll(cluster);

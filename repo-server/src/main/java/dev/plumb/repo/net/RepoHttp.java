@@ -96,6 +96,11 @@ public final class RepoHttp {
         return response;
     }
 
+    /** Asks without credentials, which is how a registry is made to say where to sign in. */
+    public Response getAnonymously(String url) {
+        return exchange(new Request.Builder().url(parse(url)).build());
+    }
+
     /** The Authorization header that the repository's credentials make, for a caller entitled to send it elsewhere. */
     public Optional<String> authorization() {
         Repository repository = access.repository();

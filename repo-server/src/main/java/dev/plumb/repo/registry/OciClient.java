@@ -128,16 +128,28 @@ final class OciClient {
 
     private Response get(String url) {
         Response reply = http.get(url, headers());
-        Optional<Challenge> challenge = reply.challenges().stream()
-                .filter(offer -> offer.scheme().equalsIgnoreCase("bearer"))
-                .findFirst();
+
         boolean fromRegistry = reply.request().url().host().equals(api.host());
-        if (reply.code() != 401 || !fromRegistry || challenge.isEmpty()) {
+        if (reply.code() != 401 || !fromRegistry) {
             return reply;
         }
         reply.close();
+        Optional<Challenge> challenge = bearerChallenge(reply).or(() -> {
+            try (Response anonymous = http.getAnonymously(url)) {
+                return bearerChallenge(anonymous);
+            }
+        });
+        if (challenge.isEmpty()) {
+            return reply;
+        }
         token = fetchToken(challenge.get().authParams());
         return http.get(url, headers());
+    }
+
+    private static Optional<Challenge> bearerChallenge(Response reply) {
+        return reply.challenges().stream()
+                .filter(offer -> offer.scheme().equalsIgnoreCase("bearer"))
+                .findFirst();
     }
 
     private Map<String, String> headers() {

@@ -45,11 +45,13 @@ public record Plan(
         return digestOf(List.of(type, workspace.digest(), digestOf(choices)));
     }
 
-    /** Two plans with one key have one result, random fields aside. */
-    public String key(RenderSettings settings) {
+    /** Two plans with one key have one result. What may hold a generated password serves only its own application. */
+    public String key(SourceJob job) {
+        RenderSettings settings = job.settings();
+        String owner = traits.contains(Trait.MAY_BE_RANDOM) ? job.request().project() + " " + job.instanceName() : "";
         String limits = settings.manifests() + " " + settings.objects() + " " + settings.chartBytes() + " "
                 + settings.toolTimeout();
-        return digestOf(List.of(inputDigest(), digestOf(surroundings), limits));
+        return digestOf(List.of(inputDigest(), digestOf(surroundings), limits, owner));
     }
 
     static String digestOf(List<String> parts) {

@@ -54,6 +54,7 @@ public final class RenderContext {
     private final Services services;
     private final Map<Object, CompletableFuture<?>> arrivals;
     private final Map<String, TreeView> views = new HashMap<>();
+    private final List<Trace.Program> programs = new ArrayList<>();
     private boolean usedRevision;
     private boolean usedRemote;
     private @Nullable Capabilities capabilities;
@@ -119,9 +120,10 @@ public final class RenderContext {
     }
 
     /** Changes when a program is replaced. */
-    public static String identityOf(Path program) {
-        return program + " " + program.toFile().length() + " "
-                + program.toFile().lastModified();
+    public String identityOf(Path program) {
+        Trace.Program seen = Trace.Program.at(program);
+        programs.add(seen);
+        return seen.toString();
     }
 
     /** Replaces $NAME and ${NAME} by build variables, unknown ones by nothing, and $$ by $. */
@@ -140,6 +142,7 @@ public final class RenderContext {
                 key,
                 Trace.Recipe.of(job),
                 Map.copyOf(sightings),
+                List.copyOf(programs),
                 usedRevision ? job.revision() : "",
                 capabilities,
                 local);

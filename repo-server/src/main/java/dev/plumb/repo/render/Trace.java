@@ -5,6 +5,7 @@ import dev.plumb.api.model.Source;
 import dev.plumb.api.source.Capabilities;
 import dev.plumb.api.source.RenderRequest;
 import dev.plumb.repo.tree.SourceTree;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,9 +24,17 @@ public record Trace(
         String key,
         Recipe recipe,
         Map<String, List<TreeView.Sighting>> sightings,
+        List<Program> programs,
         String revision,
         @Nullable Capabilities capabilities,
         boolean local) {
+    /** A tool as it lay on disk. */
+    record Program(Path path, long length, long modified) {
+        static Program at(Path path) {
+            return new Program(path, path.toFile().length(), path.toFile().lastModified());
+        }
+    }
+
     /** What a planner may read of a job without its being noted. */
     record Recipe(
             ObjectName application,
@@ -61,6 +70,6 @@ public record Trace(
                 }
             }
         }
-        return true;
+        return programs.stream().allMatch(program -> program.equals(Program.at(program.path())));
     }
 }

@@ -194,4 +194,10 @@ class HelmSourceTest {
         rig.setting("helm.enable", "false");
         assertThat(rig.content("path: chart").type()).isEqualTo("Directory");
     }
+
+    @Test
+    void aBrokenValueFileIsNamedByItsPath() {
+        rig.repo.commit("env/prod.yaml", "a: [");
+        rig.failure("{path: chart, helm: {valueFiles: [/env/prod.yaml]}}").contains("parse env/prod.yaml");
+    }
 }

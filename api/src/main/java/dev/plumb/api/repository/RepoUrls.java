@@ -109,7 +109,11 @@ public final class RepoUrls {
             String text = url.strip().toLowerCase(Locale.ROOT);
             if (isScpLike(text)) {
                 int colon = text.indexOf(':');
-                return new Parts(text.substring(text.lastIndexOf('@', colon) + 1, colon), text.substring(colon + 1));
+                // In a@b:c@d:e, Git takes b for the host, and JGit takes d.
+                boolean ambiguous = text.lastIndexOf('@', endOfAuthority(text, colon, "/") - 1) > colon;
+                return new Parts(
+                        ambiguous ? "" : text.substring(text.lastIndexOf('@', colon) + 1, colon),
+                        text.substring(colon + 1));
             }
             int start = text.contains("://") ? text.indexOf("://") + 3 : 0;
             int end = endOfAuthority(text, start, "/?#\\");

@@ -5,11 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.regex.Pattern;
 
 /** The text of a file, whichever way an editor saved it. */
 public final class FileText {
     private static final String BOM = "\uFEFF";
     private static final char REPLACEMENT = '\uFFFD';
+
+    private static final Pattern LONE_CR = Pattern.compile("\r(?!\n)");
 
     private final String text;
     private final boolean lossy;
@@ -23,15 +26,19 @@ public final class FileText {
     public static FileText decode(byte[] bytes) {
         Charset charset = charsetOf(bytes);
         String text = new String(bytes, charset);
-        boolean lossy = text.indexOf(REPLACEMENT) >= 0 && !Arrays.equals(text.getBytes(charset), bytes);
-        return new FileText(tidy(text), lossy);
+        return new FileText(tidy(text), isLossy(text, charset, bytes));
     }
 
-    /** The file as other programs expect it. One that is UTF-8 without a byte order mark is left as it is. */
+    /**
+     * The file as other programs expect it: UTF-8, with no byte order marks and no line that ends in CR alone. They all
+     * take CRLF, which is kept because a chart's checksums depend on it.
+     */
     public static byte[] asPlainUtf8(byte[] bytes) {
-        boolean plain = charsetOf(bytes).equals(UTF_8) && at(bytes, 0) != 0xEF;
-        FileText file = plain ? null : decode(bytes);
-        return file == null || file.lossy ? bytes : file.text.getBytes(UTF_8);
+        Charset charset = charsetOf(bytes);
+        String text = new String(bytes, charset);
+        return isLossy(text, charset, bytes)
+                ? bytes
+                : withoutMarks(LONE_CR.matcher(text).replaceAll("\n")).getBytes(UTF_8);
     }
 
     static FileText of(String text) {
@@ -61,10 +68,17 @@ public final class FileText {
         return text.endsWith("\n") ? this : new FileText(text + "\n", lossy);
     }
 
-    // Files that were joined together have a mark at the start of each.
+    private static boolean isLossy(String text, Charset charset, byte[] bytes) {
+        return text.indexOf(REPLACEMENT) >= 0 && !Arrays.equals(text.getBytes(charset), bytes);
+    }
+
     private static String tidy(String text) {
-        String lines =
-                text.indexOf('\r') < 0 ? text : text.replace("\r\n", "\n").replace('\r', '\n');
+        return withoutMarks(
+                text.indexOf('\r') < 0 ? text : text.replace("\r\n", "\n").replace('\r', '\n'));
+    }
+
+    // Files that were joined together have a mark at the start of each.
+    private static String withoutMarks(String lines) {
         int start = 0;
         while (lines.startsWith(BOM, start)) {
             start++;

@@ -105,7 +105,7 @@ final class JsonDocuments {
         if (file.isGarbled(text)) {
             throw budget.garbled(line(parser));
         }
-        return text;
+        return Scalars.wellFormed(text);
     }
 
     private static int line(JsonParser parser) {

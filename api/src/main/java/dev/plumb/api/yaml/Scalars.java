@@ -17,6 +17,8 @@ final class Scalars {
     private static final int[] RADIX_OF_GROUP = {0, 0, 16, 2, 8, 10};
     private static final Pattern FRACTION = Pattern.compile("[-+]?(\\.[0-9]+|[0-9]+(\\.[0-9]*)?)([eE][-+]?[0-9]+)?");
 
+    private static final Pattern HALF_A_PAIR = Pattern.compile("\\p{Cs}");
+
     private Scalars() {}
 
     static JsonNode resolve(String text) {
@@ -29,6 +31,16 @@ final class Scalars {
             case ".nan", ".NaN", ".NAN" -> NODES.numberNode(Double.NaN);
             default -> mayBeNumber(text) ? numberOrString(text) : NODES.stringNode(text);
         };
+    }
+
+    /** An escape may name half of a surrogate pair, which no encoding can carry. Like Go's JSON reader, this replaces it. */
+    static String wellFormed(String text) {
+        for (int at = 0; at < text.length(); at++) {
+            if (Character.isSurrogate(text.charAt(at))) {
+                return HALF_A_PAIR.matcher(text).replaceAll("\uFFFD");
+            }
+        }
+        return text;
     }
 
     static JsonNode number(long value) {

@@ -2,6 +2,7 @@ package dev.plumb.api.yaml;
 
 import dev.plumb.api.problem.ProblemException;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 
 /** Rewords the parser's complaints, some of which quote the input. */
@@ -61,9 +62,23 @@ final class SyntaxErrors {
                     "there is more after the end of the document",
                     "Check the indentation, or put --- between documents."));
 
+    private static final Pattern PASTED_SPACE = Pattern.compile(" *+(?:- ++)?(?:[\\w./-]++:|-)?\\x{A0}");
+
     private SyntaxErrors() {}
 
-    static ProblemException describe(MarkedYAMLException error, Budget budget) {
+    static ProblemException describe(MarkedYAMLException error, String text, Budget budget) {
+        // It joins a key to its value unnoticed, so the parser may stumble only on the next line.
+        int last = error.getProblemMark().getLine();
+        int first = Math.max(0, last - 1);
+        List<String> near = text.lines().skip(first).limit(last - first + 1L).toList();
+        for (int i = 0; i < near.size(); i++) {
+            if (PASTED_SPACE.matcher(near.get(i)).lookingAt()) {
+                return budget.invalid(
+                        first + i + 1,
+                        "not valid YAML: a no-break space (U+00A0) stands where a space must",
+                        "Type a plain space in its place.");
+            }
+        }
         String complaint = error.getContext() + " " + error.getProblem();
         Wording wording = WORDINGS.stream()
                 .filter(candidate -> complaint.contains(candidate.sign()))

@@ -68,7 +68,7 @@ final class YamlDocuments {
         try {
             return parser.getEvent();
         } catch (MarkedYAMLException e) {
-            throw SyntaxErrors.describe(e, budget);
+            throw SyntaxErrors.describe(e, file.text(), budget);
         } catch (YAMLException | IllegalArgumentException e) {
             // The scanner lets the JDK's own complaint through for an escape that names no character.
             throw budget.invalid(cursor.getLine() + 1, "not valid YAML", "Correct its syntax.");
@@ -208,10 +208,10 @@ final class YamlDocuments {
     }
 
     private JsonNode scalar(ScalarEvent event) {
-        String text = event.getValue();
-        if (file.isGarbled(text)) {
+        if (file.isGarbled(event.getValue())) {
             throw budget.garbled(line(event));
         }
+        String text = Scalars.wellFormed(event.getValue());
         if (event.getTag() == null) {
             return event.isPlain() ? Scalars.resolve(text) : JsonNodeFactory.instance.stringNode(text);
         }

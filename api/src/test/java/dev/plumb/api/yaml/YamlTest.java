@@ -168,4 +168,18 @@ class YamlTest {
                 .map(document -> Json.compact(document.value()))
                 .toList();
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a: 1\nb:\u00a02\nc: 3\n", "a:\n  b:\u00a02\n  c: 3\n", "a: [1]\n\u00a0 - 2\n"})
+    void aPastedNoBreakSpaceIsNamed(String text) {
+        assertThatThrownBy(() -> Yaml.read(text, "a.yaml")).hasMessageContainingAll("a.yaml:2: ", "no-break space");
+    }
+
+    @Test
+    void halfASurrogatePairIsReplaced() {
+        for (String text : List.of("{\"a\": \"\\ud83d1\\ud83d\\ude00\"}", "a: \"\\ud83d1\\ud83d\\ude00\"")) {
+            assertThat(Json.text(Yaml.readAll(text.getBytes(UTF_8), "a").get(0).value(), "a"))
+                    .isEqualTo("\uFFFD1😀");
+        }
+    }
 }

@@ -161,7 +161,10 @@ public final class PreviewCommand implements Callable<Integer> {
 
     private void printText(Report report) {
         for (Report.App app : report.applications()) {
-            line(Style.Colour.BOLD, "===== " + app.name() + " (" + app.change() + "): " + app.tally() + " =====");
+            line(
+                    Style.Colour.BOLD,
+                    "===== " + RenderedDiff.printable(app.name()) + " (" + app.change() + "): " + app.tally()
+                            + " =====");
             comment(app.note());
             for (Report.Resource resource : app.resources()) {
                 comment(resource.note());

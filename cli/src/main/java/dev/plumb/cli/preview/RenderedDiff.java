@@ -59,7 +59,12 @@ final class RenderedDiff {
     }
 
     static String path(ResourceKey key) {
-        return key.groupKind() + "/" + key.objectName();
+        return printable(key.groupKind() + "/" + key.objectName());
+    }
+
+    /** A name comes from the proposed change, and must not forge lines of the report or steer a terminal. */
+    static String printable(String name) {
+        return name.replaceAll("\\p{Cc}", "?");
     }
 
     private static String yaml(@Nullable JsonNode object) {

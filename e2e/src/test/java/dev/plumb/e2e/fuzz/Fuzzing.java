@@ -7,9 +7,11 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -31,6 +33,13 @@ class Fuzzing {
 
         private Entry() {}
 
+        /** Loads the classes, so that the time taken to rewrite them is not held against an input. */
+        public static void fuzzerInitialize() throws IOException {
+            for (Path seed : seeds(TARGET)) {
+                TARGET.check(Files.readAllBytes(seed));
+            }
+        }
+
         public static void fuzzerTestOneInput(byte[] input) {
             TARGET.check(input);
         }
@@ -51,21 +60,25 @@ class Fuzzing {
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-Xmx256m",
                         "-XX:+UseSerialGC",
+                        "-XX:TieredStopAtLevel=1",
                         "-XX:-OmitStackTraceInFastThrow",
                         "-Dtarget=" + target.name(),
+                        "-Dplumb.home=" + Lab.home(),
                         "-cp",
                         System.getProperty("java.class.path"),
                         "com.code_intelligence.jazzer.Jazzer",
                         "--target_class=" + Entry.class.getName(),
                         "--instrumentation_includes=dev.plumb.**:org.yaml.snakeyaml.**",
+                        "--custom_hook_includes=dev.plumb.**:org.yaml.snakeyaml.**",
                         "-max_total_time=" + Integer.getInteger("seconds", 60),
                         "-timeout=10",
                         "-max_len=4096",
                         "-close_fd_mask=3",
                         "-dict=" + Files.write(folder.resolve("words"), wordsOfSeeds(target)),
                         "-artifact_prefix=" + target.inputs() + "/",
-                        corpus.toString(),
-                        target.inputs().toString())
+                        "-seed_inputs="
+                                + seeds(target).stream().map(Path::toString).collect(Collectors.joining(",")),
+                        corpus.toString())
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
@@ -80,15 +93,21 @@ class Fuzzing {
                 .forEach(line -> System.out.println(target + ": " + line));
     }
 
+    /** The other inputs are left out: many of them run into a limit, and their mutants would use up the time. */
+    private static List<Path> seeds(Target target) throws IOException {
+        try (Stream<Path> inputs = Files.list(target.inputs())) {
+            return inputs.filter(input -> input.getFileName().toString().startsWith("seed-"))
+                    .toList();
+        }
+    }
+
     /** The names of functions and the keywords, in the form of a libFuzzer dictionary. */
     private static Set<String> wordsOfSeeds(Target target) throws IOException {
         Set<String> words = new TreeSet<>();
-        try (var seeds = Files.newDirectoryStream(target.inputs(), "seed-*")) {
-            for (Path seed : seeds) {
-                WORD.matcher(Files.readString(seed, StandardCharsets.ISO_8859_1))
-                        .results()
-                        .forEach(word -> words.add('"' + word.group() + '"'));
-            }
+        for (Path seed : seeds(target)) {
+            WORD.matcher(Files.readString(seed, StandardCharsets.ISO_8859_1))
+                    .results()
+                    .forEach(word -> words.add('"' + word.group() + '"'));
         }
         return words;
     }

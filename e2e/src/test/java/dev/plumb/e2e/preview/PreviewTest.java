@@ -229,6 +229,17 @@ class PreviewTest {
     }
 
     @Test
+    void aNameCannotForgeALineOfTheReport(Scene scene) {
+        GitRepo repo = scene.repo();
+        repo.commit(Map.of("app.yaml", app(repo, "shop", "shop"), "shop/a.yaml", Docs.configMap("a")));
+        repo.commitOn(TOPIC, Map.of("shop/b.yaml", Docs.configMap("b\u001b[2J\nApplications: none changes")));
+
+        assertThat(preview(scene).exited(1).out())
+                .contains("b?[2J?Applications")
+                .doesNotContain("\u001b", "\nApplications: none");
+    }
+
+    @Test
     void badArgumentsAreNamed(Scene scene) {
         GitRepo repo = scene.repo();
         repo.commit("a.yaml", Docs.configMap("a"));

@@ -71,7 +71,7 @@ final class JsonnetPlanner {
     }
 
     Plan.Work evaluate(String path) {
-        workspace.add(view, path, Workspace.Form.EXACT).ifPresent(file -> scanAll(path, file));
+        workspace.add(view, path, Workspace.Form.TEXT).ifPresent(file -> scanAll(path, file));
         List<String> all =
                 Stream.concat(arguments.stream(), Stream.of("./" + path)).toList();
         Command command = new Command("jsonnet " + path, program, view.mounted(""), all, Map.of());
@@ -125,8 +125,13 @@ final class JsonnetPlanner {
             String folder =
                     view.find(TreePaths.parent(next.getKey())).map(Entry::path).orElse("");
             if (scanned.add(folder + "\n" + next.getValue().path())) {
-                String code = new String(view.bytes(next.getValue()), UTF_8);
-                ahead.addAll(importsOf(next.getValue().path(), folder, code).entrySet());
+                // A file that is also imported for its bytes is not rewritten, so the program may see either text.
+                byte[] saved = view.bytes(next.getValue());
+                Stream.of(saved, FileText.asPlainUtf8(saved))
+                        .map(bytes -> new String(bytes, UTF_8))
+                        .distinct()
+                        .forEach(code -> ahead.addAll(
+                                importsOf(next.getValue().path(), folder, code).entrySet()));
             }
         }
     }
@@ -136,7 +141,7 @@ final class JsonnetPlanner {
         Map<String, Entry> imported = new LinkedHashMap<>();
         try {
             for (JsonnetImports.Import wanted : JsonnetImports.in(code)) {
-                locate(folder, wanted.path())
+                locate(folder, wanted.path(), wanted.isCode() ? Workspace.Form.TEXT : Workspace.Form.EXACT)
                         .filter(found -> wanted.isCode())
                         .ifPresent(found -> imported.put(found.getKey(), found.getValue()));
             }
@@ -146,13 +151,12 @@ final class JsonnetPlanner {
         return imported;
     }
 
-    private Optional<Map.Entry<String, Entry>> locate(String folder, String path) {
+    private Optional<Map.Entry<String, Entry>> locate(String folder, String path, Workspace.Form form) {
         if (!path.startsWith("/")) {
             for (String base :
                     Stream.concat(Stream.of(folder), libraries.stream()).toList()) {
                 String candidate = TreePaths.child(base, path);
-                Optional<Entry> file =
-                        workspace.add(view, candidate, Workspace.Form.EXACT).filter(Entry::isFile);
+                Optional<Entry> file = workspace.add(view, candidate, form).filter(Entry::isFile);
                 if (file.isPresent()) {
                     return Optional.of(Map.entry(candidate, file.get()));
                 }

@@ -124,6 +124,10 @@ final class Conversation implements AutoCloseable {
         try {
             if (RepoUrls.isSsh(url)) {
                 URIish uri = new URIish(url).setPass(null);
+                if (!RepoUrls.host(url).equalsIgnoreCase(uri.getHost())) {
+                    throw new URISyntaxException(
+                            url, "project rules and credentials were matched against another host");
+                }
                 return Transport.open(clone, uri.getUser() == null ? uri.setUser("git") : uri);
             }
             if (url.toLowerCase(Locale.ROOT).matches("https?://.*")) {

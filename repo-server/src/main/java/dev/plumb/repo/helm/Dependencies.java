@@ -139,7 +139,7 @@ final class Dependencies {
                     path + " has version \"" + version + "\", and " + dependency.version() + " is asked for",
                     "Make the two agree.");
         }
-        workspace.addAll(view, local);
+        workspace.addAll(view, local, HelmPlanner::formOf);
         supplyTo(local);
         packaging.add(new Command(
                 "helm package of " + path,

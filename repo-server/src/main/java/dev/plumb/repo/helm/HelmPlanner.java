@@ -28,6 +28,9 @@ public final class HelmPlanner {
     private static final Pattern BARE_COMMA = Pattern.compile("(?<!\\\\),");
     private static final Pattern PLAIN_KEY = Pattern.compile("(?:[^=,\\\\]|\\\\.)++");
 
+    private static final Pattern PARSED_FILE = Pattern.compile(
+            "(charts/[^/]+/)*(Chart\\.yaml|values\\.(yaml|schema\\.json)|(templates|crds)/.*\\.(ya?ml|json|tpl))");
+
     private final Artifacts artifacts;
     private final ChartScanner scanner = new ChartScanner();
 
@@ -44,7 +47,7 @@ public final class HelmPlanner {
         }
         Path helm = context.program(Tool.HELM);
         Workspace workspace = new Workspace();
-        workspace.addAll(context.own(), chart);
+        workspace.addAll(context.own(), chart, HelmPlanner::formOf);
         List<Command> packaging = new Dependencies(
                         context, workspace, artifacts, scanner, ChartQuery.Credentials.of(options))
                 .supply(chart);
@@ -80,6 +83,11 @@ public final class HelmPlanner {
                     }
                     new ToolOutput(subject, settings, output).read(tools.run(template));
                 });
+    }
+
+    /** A chart's other files keep their bytes, since a template may embed them. */
+    static Workspace.Form formOf(String pathInChart) {
+        return PARSED_FILE.matcher(pathInChart).matches() ? Workspace.Form.TEXT : Workspace.Form.EXACT;
     }
 
     private static List<String> switches(RenderContext context, HelmOptions options) {

@@ -15,6 +15,7 @@ import dev.plumb.repo.render.Workspace;
 import dev.plumb.repo.tree.SourceTree.Entry;
 import dev.plumb.repo.tree.SourceTree.Kind;
 import dev.plumb.repo.tree.TreePaths;
+import java.net.URL;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -70,7 +71,7 @@ final class ValueFiles {
         matches.stream()
                 .flatMap(match -> match.files().stream().filter(file -> !match.byGlob() || !listed.contains(file)))
                 .distinct()
-                .forEachOrdered(found -> paths.add(place(found, Workspace.Form.YAML)));
+                .forEachOrdered(found -> paths.add(place(found, Workspace.Form.TEXT)));
         String inline =
                 options.valuesObject() == null ? options.values() : Yaml.write(Json.sorted(options.valuesObject()));
         if (!inline.isBlank()) {
@@ -91,8 +92,7 @@ final class ValueFiles {
     }
 
     private String place(Found found, Workspace.Form form) {
-        String name = found.file().name().replaceAll("[^\\w.-]", "_");
-        String path = "values/" + ++placed + "/" + (name.matches("\\.*") ? "file" : name);
+        String path = "values/" + ++placed + "/" + found.file().path().replaceAll("[^\\w./-]", "_");
         workspace.place(path, found.view(), found.file(), form);
         return path;
     }

@@ -33,15 +33,14 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class Kustomizations {
     private static final int MOST_KUSTOMIZATIONS = 10_000;
-    private static final List<String> MANIFEST_FIELDS = List.of(
+    private static final List<String> PARSED_FIELDS = List.of(
             "crds",
             "configurations",
             "openapi.path",
             "patches.path",
             "patchesJson6902.path",
             "patchesStrategicMerge",
-            "replacements.path");
-    private static final List<String> DATA_FIELDS = List.of(
+            "replacements.path",
             "configMapGenerator.envs",
             "configMapGenerator.env",
             "secretGenerator.envs",
@@ -114,10 +113,9 @@ final class Kustomizations {
 
     private void follow(Base base, ObjectNode kustomization) {
         Stream.of("resources", "bases", "components").forEach(field -> addResources(base, kustomization, field));
-        MANIFEST_FIELDS.forEach(
-                field -> texts(kustomization, field).forEach(path -> addFile(base, path, Workspace.Form.YAML)));
-        DATA_FIELDS.forEach(
-                field -> texts(kustomization, field).forEach(path -> addFile(base, path, Workspace.Form.EXACT)));
+        PARSED_FIELDS.forEach(
+                field -> texts(kustomization, field).forEach(path -> addFile(base, path, Workspace.Form.TEXT)));
+
         KEYED_FIELDS.forEach(field -> texts(kustomization, field)
                 .forEach(source -> addFile(base, source.substring(source.indexOf('=') + 1), Workspace.Form.EXACT)));
         for (String field : List.of("generators", "transformers", "validators")) {
@@ -161,7 +159,7 @@ final class Kustomizations {
                     base.mounted() + "/" + name,
                     new TreeView(file.get().tree(), "", context.settings()),
                     file.get().file(),
-                    Workspace.Form.YAML);
+                    Workspace.Form.TEXT);
             return name;
         }
         TreeView remote = remotes.base(context, address.get());
@@ -172,7 +170,7 @@ final class Kustomizations {
 
     private void enter(TreeView view, String path, String written) {
         Entry found = workspace
-                .add(view, path, Workspace.Form.YAML)
+                .add(view, path, Workspace.Form.TEXT)
                 .orElseThrow(() -> new ProblemException(
                         Reason.NOT_FOUND, written + " does not exist", "Correct its path, or add it."));
         Base next = new Base(view, found);

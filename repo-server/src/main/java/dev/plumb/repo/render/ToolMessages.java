@@ -9,7 +9,8 @@ import java.util.stream.Collectors;
 final class ToolMessages {
     private static final Pattern NOISE =
             Pattern.compile("^(# Warning: .*deprecated|Use --debug flag|walk\\.go:\\d+: found symbolic link)");
-    private static final Pattern OWN_MOUNT = Pattern.compile("(?<![\\w./-])" + RenderContext.OWN_MOUNT + "/");
+    private static final Pattern WORKSPACE_FOLDER =
+            Pattern.compile("(?<![\\w./-])(" + RenderContext.OWN_MOUNT + "|values/\\d+)/");
 
     /** Kustomize quotes whole objects and patches, as JSON, as Go maps or as YAML. A Secret's values follow these. */
     private static final Pattern SECRET_VALUES =
@@ -25,7 +26,7 @@ final class ToolMessages {
             text = SECRET_VALUES.matcher(text).replaceFirst("$1 (the rest is hidden, since it may quote a Secret)");
         }
         text = LITERALS.matcher(text).replaceFirst("one of a generator's literals is not key=value");
-        text = OWN_MOUNT
+        text = WORKSPACE_FOLDER
                 .matcher(text)
                 .replaceAll("")
                 .replaceAll("\\s+", " ")

@@ -25,6 +25,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * The files that a render reads. A tool is given these and no others, so whatever can change its output is in
@@ -34,8 +35,8 @@ public final class Workspace {
     /** How a file is handed to a tool. */
     public enum Form {
         EXACT,
-        /** YAML or JSON, which is rewritten as plain UTF-8 if it was saved in another way. */
-        YAML
+        /** Text that the tool parses, which is rewritten as plain UTF-8 if it was saved in another way. */
+        TEXT
     }
 
     private sealed interface Item {}
@@ -62,6 +63,11 @@ public final class Workspace {
 
     /** Adds a directory with everything beneath it, and whatever its symlinks lead to. */
     public void addAll(TreeView view, Entry directory) {
+        addAll(view, directory, path -> Form.EXACT);
+    }
+
+    /** As {@link #addAll(TreeView, Entry)}, with the form of each file chosen by its path from the directory. */
+    public void addAll(TreeView view, Entry directory, Function<String, Form> forms) {
         if (!wholeFolders.add(view.mounted(directory.path()))) {
             return;
         }
@@ -72,7 +78,7 @@ public final class Workspace {
                         .filter(target -> target.kind() == Kind.DIRECTORY)
                         .ifPresent(target -> addAll(view, target));
             } else {
-                put(view, entry, Form.EXACT);
+                put(view, entry, forms.apply(TreePaths.below(directory.path(), entry.path())));
             }
         }
     }
@@ -150,12 +156,12 @@ public final class Workspace {
         items.merge(
                 view.mounted(entry.path()),
                 item,
-                (known, next) -> known instanceof Copy copy && copy.form() == Form.YAML ? next : known);
+                (known, next) -> known instanceof Copy copy && copy.form() == Form.TEXT ? next : known);
     }
 
     private static void write(Copy copy, Path file, RenderSettings settings) throws IOException {
         try (InputStream content = copy.tree().open(copy.entry())) {
-            if (copy.form() == Form.YAML && copy.tree().size(copy.entry()) <= settings.fileBytes()) {
+            if (copy.form() == Form.TEXT && copy.tree().size(copy.entry()) <= settings.fileBytes()) {
                 Files.write(file, FileText.asPlainUtf8(content.readAllBytes()));
             } else {
                 Files.copy(content, file);

@@ -95,6 +95,11 @@ class GiteaCloneTest extends GitFixture {
     }
 
     @Test
+    void aUrlThatCanBeReadAsTwoHostsIsRefused() {
+        refusal(setup.query("git@localhost:x@127.0.0.1:shop.git", "main")).hasMessageContaining("not a valid Git URL");
+    }
+
+    @Test
     void aSilentSshHostTimesOut() throws IOException {
         try (var silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             String url = "ssh://git@127.0.0.1:" + silent.getLocalPort() + "/shop.git";

@@ -3,6 +3,8 @@ package dev.plumb.controller.appset;
 import dev.plumb.api.cluster.StoredObject;
 import dev.plumb.api.model.Application;
 import dev.plumb.controller.appset.rollout.Observed;
+import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -62,5 +64,19 @@ final class Family {
 
     SortedMap<String, Child> snapshot() {
         return new TreeMap<>(children);
+    }
+
+    /**
+     * Those whose write has not arrived here yet, as while the watch lists again. A rollout must not take their old spec's
+     * health for the new one's.
+     */
+    List<String> olderThan(Map<String, Long> generations) {
+        return generations.entrySet().stream()
+                .filter(written -> {
+                    Child child = children.get(written.getKey());
+                    return child != null && child.stored().metadata().generation() < written.getValue();
+                })
+                .map(Map.Entry::getKey)
+                .toList();
     }
 }

@@ -38,6 +38,7 @@ final class SetPass {
     private final Instant now;
     private final SetReport report;
     private final SortedMap<String, Problem> failures = new TreeMap<>();
+    private final Map<String, Long> updatedTo = new ConcurrentHashMap<>();
     private final List<Instant> lookAgain = new ArrayList<>();
     private Runnable afterStatus = () -> {};
 
@@ -117,6 +118,7 @@ final class SetPass {
         Optional<Fault> written = write(differing, ownership);
         Set<String> unsettled = new HashSet<>(invalid.keySet());
         unsettled.addAll(failures.keySet());
+        unsettled.addAll(state.family.olderThan(updatedTo));
         Optional<Fault> fault =
                 written.or(() -> retire(retirement)).or(() -> Fault.summarize(Fault.Stage.VALIDATE, invalid));
         Optional<Fault> staged = stage(generated, rules, unsettled);
@@ -140,7 +142,9 @@ final class SetPass {
             StoredObject generated = requireNonNull(differing.get(name));
             Optional<StoredObject> live = services.home().applications().find(generated.name());
             if (live.isPresent()) {
-                services.writes().replace(live.get(), present -> ownership.update(present, generated.tree()));
+                updatedTo.put(
+                        name,
+                        services.writes().replace(live.get(), present -> ownership.update(present, generated.tree())));
             } else {
                 services.writes().create(ownership.creation(generated.tree()));
                 created.add(name);

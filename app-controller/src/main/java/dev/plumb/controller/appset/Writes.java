@@ -1,5 +1,6 @@
 package dev.plumb.controller.appset;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.plumb.api.cluster.ApiType;
 import dev.plumb.api.cluster.DeleteOptions;
 import dev.plumb.api.cluster.KubeApi;
@@ -62,17 +63,24 @@ final class Writes {
         home.applications().offer(kube.create(ApiType.APPLICATION, app, OPTIONS));
     }
 
-    /** Stores what a decision makes of an Application, and decides again if that has changed meanwhile. */
-    void replace(StoredObject app, Function<ObjectNode, Optional<ObjectNode>> decision) {
+    /**
+     * Stores what a decision makes of an Application, and decides again if that has changed meanwhile. Returns the
+     * generation that it has afterwards, or 0 where it is gone.
+     */
+    @CanIgnoreReturnValue
+    long replace(StoredObject app, Function<ObjectNode, Optional<ObjectNode>> decision) {
         Optional<ObjectNode> present = Optional.of(app.tree());
         for (int attempt = 1; ; attempt++) {
             try {
-                present.flatMap(decision)
-                        .ifPresent(next -> home.applications().offer(kube.replace(ApiType.APPLICATION, next, OPTIONS)));
-                return;
+                Optional<ObjectNode> written =
+                        present.flatMap(decision).map(next -> kube.replace(ApiType.APPLICATION, next, OPTIONS));
+                written.ifPresent(home.applications()::offer);
+                return (written.isPresent() ? written : present)
+                        .map(stored -> ObjectMeta.of(stored).generation())
+                        .orElse(0L);
             } catch (KubeException e) {
                 if (e.isNotFound()) {
-                    return;
+                    return 0;
                 } else if (!e.isConflict() || attempt == ATTEMPTS) {
                     throw e;
                 }

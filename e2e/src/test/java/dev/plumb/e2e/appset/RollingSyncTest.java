@@ -61,6 +61,27 @@ class RollingSyncTest {
     }
 
     @Test
+    void aChangeOfTheTemplateIsStagedLikeACommit() {
+        scene.repo()
+                .commit(Map.of(
+                        "next/dev/a.yaml",
+                        Docs.deployment("dev", "web:never"),
+                        "next/prod/a.yaml",
+                        Docs.configMap("prod", "next")));
+        String first = release("web:1");
+        scene.install(sets.rolling("dev", "prod"));
+        sets.rolledOut(first);
+
+        scene.install(sets.rolling("dev", "prod").set("spec.template.spec.source.path", "next/{{env}}"));
+        sets.condition("RolloutProgressing", "-dev: it is Synced, but Progressing");
+        sets.app("prod").syncStatus("OutOfSync");
+        sets.refresh();
+
+        assertThat(sets.app("prod").get("operation").isMissingNode()).isTrue();
+        assertThat(scene.live("ConfigMap", "prod").text("data.key")).isEqualTo("web:1");
+    }
+
+    @Test
     void aRollbackStopsTheRolloutAtItsStepUntilTheContentChanges() {
         String first = release("web:1");
         scene.install(sets.rolling("dev", "prod")

@@ -20,6 +20,11 @@ class EveryPageTest {
               .filter((each) => !(each.textContent.trim() || each.ariaLabel || each.labels?.length))
               .map((each) => each.outerHTML);""";
 
+    private static final String OVERFLOW = """
+        const boxes = [...document.querySelectorAll('dialog, nav a')].map((each) => each.getBoundingClientRect());
+        const page = document.documentElement;
+        return Math.ceil(Math.max(page.scrollWidth - page.clientWidth, ...boxes.flatMap((box) => [-box.left, box.right - innerWidth])));""";
+
     private final Browser browser = Browser.shared();
 
     @Test
@@ -85,10 +90,7 @@ class EveryPageTest {
         page.resize(NARROW, 900);
         try {
             save(page, name, "narrow", "light");
-            assertThat(page.run("return document.documentElement.scrollWidth - innerWidth")
-                            .asInt())
-                    .as("overflow of " + name)
-                    .isNotPositive();
+            assertThat(page.run(OVERFLOW).asInt()).as("overflow of " + name).isNotPositive();
         } finally {
             page.resize(1440, 900);
         }

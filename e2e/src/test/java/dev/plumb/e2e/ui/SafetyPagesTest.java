@@ -88,5 +88,12 @@ class SafetyPagesTest {
         scene.app(scene.name() + "-staging").refresh();
         scene.app(scene.name() + "-production").refresh();
         browser.seeExactly(".step header .status", "Done", "Done").see(".member code", fix.substring(0, 7));
+
+        scene.install(Showcase.rollout(scene, scene.name(), "staging").annotate("plumb.dev/deletion-brake", "1,0%"));
+        browser.click("button", "Approve deletion").see("dialog", "Deleting 1 of 2");
+        assertThat(scene.app(scene.name() + "-production").text("metadata.deletionTimestamp"))
+                .isEmpty();
+        browser.click("dialog button", "Approve and delete");
+        scene.live("Deployment", "production").gone();
     }
 }

@@ -98,7 +98,8 @@ final class Showcase {
                         "main",
                         "Charge in pounds",
                         Map.of("storefront/settings.yaml", configMap("settings", "currency=GBP\nlocale=en\n")));
-        storefront.sync().synced(release).healthy();
+        storefront.edit("{operation: {initiatedBy: {username: admin}, sync: {}}, status: {operationState: null}}");
+        storefront.synced(release).healthy();
         scene.cluster()
                 .patch("Deployment", scene.name(), "web", "spec: {replicas: 2}", WriteOptions.by("kubectl-edit"));
         storefront.syncStatus("OutOfSync");

@@ -17,6 +17,7 @@ import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -85,6 +86,16 @@ class SignInTest {
         assertThat(page.headers().firstValue("Content-Security-Policy").orElseThrow())
                 .contains("default-src 'none'", "frame-ancestors 'none'", "require-trusted-types-for 'script'")
                 .doesNotContain("unsafe", "*", "http");
+        List<String> named = Pattern.compile("\"(/ui/[^\"]+)")
+                .matcher(page.body())
+                .results()
+                .map(found -> found.group(1))
+                .toList();
+        assertThat(named)
+                .isNotEmpty()
+                .allSatisfy(path ->
+                        assertThat(get(scene, path).statusCode()).as(path).isEqualTo(200));
+
         String tag = get(scene, "/ui/main.js").headers().firstValue("ETag").orElseThrow();
         assertThat(get(scene, "/ui/main.js", "If-None-Match", tag).statusCode()).isEqualTo(304);
         assertThat(List.of(

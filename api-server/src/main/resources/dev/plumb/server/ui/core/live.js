@@ -3,7 +3,7 @@ import { ApiError, get, open, refusal } from './api.js';
 
 // The server sends a keep-alive every 15 seconds.
 const SILENCE_MS = 50_000;
-const LONGEST_WAIT_MS = 10_000;
+const LONGEST_WAIT_MS = 3000;
 
 const interrupted = new Set();
 let connectionListener = () => {};

@@ -26,12 +26,12 @@ export default function project({ main, params: [name], signal }) {
 }
 
 function rules(spec) {
-  const orElse = (items, absent) => (items?.length ? lines(items.map((item) => h('code', {}, item))) : absent);
+  const orElse = (items, absent) => (items?.length ? lines(items.map((item) => (item === '*' ? 'Any' : h('code', {}, item)))) : absent);
   const kinds = (patterns) => patterns?.map(({ group, kind, name }) => [group, kind, name].filter(Boolean).join('/'));
   return facts([
     ['Description', spec.description],
     ['Sources', orElse(spec.sourceRepos, 'None')],
-    ['Destinations', orElse(spec.destinations?.map(({ server, name, namespace = '' }) => `${namespace} on ${name || server}`), 'None')],
+    ['Destinations', spec.destinations?.length ? lines(spec.destinations.map(destination)) : 'None'],
     ['Cluster kinds allowed', orElse(kinds(spec.clusterResourceWhitelist), 'None')],
     ['Cluster kinds denied', orElse(kinds(spec.clusterResourceBlacklist))],
     ['Namespaced kinds allowed', orElse(kinds(spec.namespaceResourceWhitelist), spec.namespaceResourceWhitelist ? 'None' : 'All')],
@@ -39,6 +39,11 @@ function rules(spec) {
     ['Applications may live in', orElse(spec.sourceNamespaces)],
     ['Commits must be signed by', orElse(spec.signatureKeys?.map(({ keyID }) => keyID))],
   ]);
+}
+
+function destination({ server, name, namespace }) {
+  const pattern = (text, any) => (text === '*' ? any : h('code', {}, text));
+  return [namespace ? pattern(namespace, 'Any namespace') : 'No namespace', ' on ', pattern(name || server, 'any cluster')];
 }
 
 function windowTable(windows, active) {

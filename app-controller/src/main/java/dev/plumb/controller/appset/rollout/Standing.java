@@ -53,7 +53,7 @@ public record Standing(Standing.Stage stage, String message) {
             case IDLE ->
                 member.upToDate()
                         ? idle(app, member.target())
-                        : new Standing(Stage.UNKNOWN, "its spec cannot be updated");
+                        : new Standing(Stage.UNKNOWN, "its spec is not up to date");
         };
     }
 

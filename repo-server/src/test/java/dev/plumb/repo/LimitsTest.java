@@ -31,12 +31,18 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class LimitsTest {
     @RegisterExtension
     final Rig rig = new Rig();
+
+    @AutoClose
+    private final WebFolder web = new WebFolder();
+
+    LimitsTest() throws IOException {}
 
     /** Renders all its sources at once and prints what came of each. Running out of memory would end it. */
     static final class UnderCap {
@@ -83,15 +89,19 @@ class LimitsTest {
                 "output/templates/a.yaml", configMap("a", "{}\n# {{ repeat 17000000 \"x\" }}"),
                 "fits/a.yaml",
                         configMap("a", "{a: " + "x".repeat(5_000_000) + "}").replace("\n", "\r\n")));
+        web.putIndex("web.tgz");
+        web.files.put("/web.tgz", Tarball.bomb("web/padding", 2_000));
         Map<String, String> expected = new LinkedHashMap<>();
-        expected.put("aliases", "plumb.manifests.max.values");
-        expected.put("total", "plumb.manifests.max.size");
-        expected.put("file", "plumb.manifests.max.file.size");
-        expected.put("values", "plumb.manifests.max.values");
-        expected.put("depth", "plumb.manifests.max.depth");
-        expected.put("objects", "plumb.manifests.max.objects");
-        expected.put("output", "plumb.manifests.max.size");
-        expected.put("fits", "1 objects");
+        expected.put(web.chartSource(""), RenderSettings.CHART_SIZE);
+        expected.put("{path: output, helm: {valueFiles: [../../outside.yaml]}}", "leads outside the repository");
+        expected.put("path: aliases", "plumb.manifests.max.values");
+        expected.put("path: total", "plumb.manifests.max.size");
+        expected.put("path: file", "plumb.manifests.max.file.size");
+        expected.put("path: values", "plumb.manifests.max.values");
+        expected.put("path: depth", "plumb.manifests.max.depth");
+        expected.put("path: objects", "plumb.manifests.max.objects");
+        expected.put("path: output", "plumb.manifests.max.size");
+        expected.put("path: fits", "1 objects");
 
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -104,7 +114,7 @@ class LimitsTest {
                 UnderCap.class.getName(),
                 rig.folder.resolve("capped").toString(),
                 Programs.find(Program.HELM).getParent().toString()));
-        expected.keySet().forEach(path -> command.add(Json.compact(Binder.write(rig.source("path: " + path)))));
+        expected.keySet().forEach(source -> command.add(Json.compact(Binder.write(rig.source(source)))));
         Process process = new ProcessBuilder(command)
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
@@ -118,7 +128,7 @@ class LimitsTest {
     }
 
     @Test
-    void limitsAreSettings() throws IOException {
+    void limitsAreSettings() {
         rig.repo.commit(Map.of("a.yaml", configMap("a"), "b.yaml", configMap("b")));
         for (String key : List.of(
                 RenderSettings.DIRECTORY_SIZE, RenderSettings.OBJECTS, RenderSettings.SIZE, RenderSettings.FILE_SIZE)) {
@@ -127,12 +137,11 @@ class LimitsTest {
             rig.parameter(key, "0");
             assertThat(rig.names("path: .")).containsExactly("a", "b");
         }
-        try (WebFolder web = new WebFolder()) {
-            web.putIndex("web.tgz");
-            web.files.put("/web.tgz", Tarball.of(Map.of("web/padding", " ".repeat(2_000_000))));
-            rig.parameter(RenderSettings.CHART_SIZE, "1Mi");
-            rig.failure(web.chartSource("")).contains("1048576 bytes", RenderSettings.CHART_SIZE);
-        }
+
+        web.putIndex("web.tgz");
+        web.files.put("/web.tgz", Tarball.of(Map.of("web/padding", " ".repeat(2_000_000))));
+        rig.parameter(RenderSettings.CHART_SIZE, "1Mi");
+        rig.failure(web.chartSource("")).contains("1048576 bytes", RenderSettings.CHART_SIZE);
         rig.parameter(RenderSettings.SIZE, "lots");
         rig.failure("path: .").contains(RenderSettings.SIZE, "is not a size");
     }

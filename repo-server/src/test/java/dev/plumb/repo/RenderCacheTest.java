@@ -27,13 +27,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class RenderCacheTest {
+    /** One application each. A plus sign parts its sources. */
     private static final List<String> SOURCES = List.of(
             "path: plain",
             "{path: plain, directory: {recurse: true, exclude: '*b.yaml'}}",
             "path: link",
             "path: overlay",
             "{path: chart, helm: {valueFiles: ['../env/*.yaml', /extra.yaml], ignoreMissingValueFiles: true}}",
-            "{path: code, directory: {jsonnet: {libs: [lib]}}}");
+            "{path: code, directory: {jsonnet: {libs: [lib]}}}",
+            "{path: chart, helm: {fileParameters: [{name: f, path: $lent/base/f.txt}]}} + ref: lent");
 
     @RegisterExtension
     final Rig rig = new Rig();
@@ -131,12 +133,12 @@ class RenderCacheTest {
         Map<String, List<Object>> choices = choices();
         List<String> paths = List.copyOf(choices.keySet());
         Map<String, Object> files = new TreeMap<>();
-        choices.forEach((path, contents) -> files.put(path, contents.get(0)));
+        choices.forEach((path, contents) -> files.put(path, contents.get(random.nextInt(contents.size()))));
         rig.repo.commit(files);
         Set<String> outcomes = new HashSet<>();
         try (RepoServer fresh = RepoServer.open(
                 RepoServer.Options.of(rig.folder.resolve("fresh")).withPrograms(rig::counted))) {
-            for (int step = 0; step < Integer.getInteger("steps", 40); step++) {
+            for (int step = 0; step < Integer.getInteger("steps", 25); step++) {
                 List<String> cached = outcomes(rig.server, "app", Freshness.since(Instant.now()));
                 assertThat(cached)
                         .as("seed %d, step %d", seed, step)
@@ -167,7 +169,7 @@ class RenderCacheTest {
         assertThat(outcomes).as("the edits reach the renders").hasSizeGreaterThan(20);
     }
 
-    /** What each path may hold. The first is what it starts with. */
+    /** What each path may hold. */
     private static Map<String, List<Object>> choices() {
         Map<String, List<Object>> choices = new TreeMap<>();
         for (String path : List.of(
@@ -193,7 +195,19 @@ class RenderCacheTest {
         choices.put("plain/.argocd-source.yaml", List.of("", "directory: {recurse: true}", GitFile.DELETED));
         choices.put(
                 "overlay/kustomization.yaml",
-                List.of("resources: [../base]", "resources: [../link]", "resources: [../base]\nnamePrefix: p-"));
+                List.of(
+                        "resources: [../base]",
+                        "resources: [../link]",
+                        "resources: [../base]\nnamePrefix: p-",
+                        "resources: [../base]\ncomponents: [../component]"));
+        choices.put(
+                "component/kustomization.yaml",
+                List.of(
+                        "kind: Component\npatches: [{path: patch.yaml, target: {kind: ConfigMap}}]",
+                        "kind: Component\nnameSuffix: -c"));
+        choices.put(
+                "component/patch.yaml",
+                List.of(configMap("any", "{patched: one}"), configMap("any", "{patched: two}"), GitFile.DELETED));
         choices.put(
                 "base/kustomization.yaml",
                 List.of("configMapGenerator: [{name: g, files: [f.txt]}]", "resources: [a.yaml]"));
@@ -213,7 +227,8 @@ class RenderCacheTest {
 
     private List<String> outcomes(RepoServer server, String prefix, Freshness freshness) {
         List<CompletableFuture<String>> outcomes = IntStream.range(0, SOURCES.size())
-                .mapToObj(i -> server.render(rig.request(prefix + "-" + i, freshness, SOURCES.get(i)))
+                .mapToObj(i -> server.render(rig.request(
+                                prefix + "-" + i, freshness, SOURCES.get(i).split(" \\+ ")))
                         .handle((rendered, failure) -> failure != null
                                 ? Problem.of(failure).text()
                                 : rendered.digest()

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
@@ -47,5 +48,26 @@ final class Tarball {
                 "a: other",
                 name + "/templates/a.yaml",
                 Rig.configMap("{{ .Chart.Name }}", "{version: '{{ .Chart.Version }}', a: {{ .Values.a }} }")));
+    }
+
+    /** A small archive whose one file unpacks to this many megabytes. */
+    static byte[] bomb(String name, int megabytes) throws IOException {
+        var entry = new TarArchiveEntry(name);
+        entry.setSize(megabytes * 1_000_000L);
+        byte[] header = new byte[TarConstants.DEFAULT_RCDSIZE];
+        entry.writeEntryHeader(header);
+        var archive = new ByteArrayOutputStream();
+        archive.write(gzipped(header));
+        byte[] megabyte = gzipped(new byte[1_000_000]);
+        IntStream.rangeClosed(0, megabytes).forEach(i -> archive.writeBytes(megabyte));
+        return archive.toByteArray();
+    }
+
+    private static byte[] gzipped(byte[] content) throws IOException {
+        var bytes = new ByteArrayOutputStream();
+        try (var gzip = new GZIPOutputStream(bytes)) {
+            gzip.write(content);
+        }
+        return bytes.toByteArray();
     }
 }

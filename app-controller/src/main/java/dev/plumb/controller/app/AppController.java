@@ -21,6 +21,7 @@ import dev.plumb.api.source.ManifestSource;
 import dev.plumb.api.source.Push;
 import dev.plumb.controller.event.Events;
 import dev.plumb.controller.kube.KubeClient;
+import dev.plumb.controller.kube.Versions;
 import dev.plumb.controller.live.Tracking;
 import dev.plumb.controller.metrics.SyncMetrics;
 import dev.plumb.controller.plan.DependsOn;
@@ -268,21 +269,19 @@ public final class AppController implements AutoCloseable {
         }
         MDC.put("application", key.toString());
         try {
-            if (state.writeInDoubt) {
-                services.writer().reread(key);
-                state.writeInDoubt = false;
-            }
+
             return home.applications()
                     .find(key)
-                    .filter(stored -> share.holds(instanceOf(key))
-                            && stored.metadata().uid().equals(state.uid)
-                            && !stored.metadata().annotation(SKIP_RECONCILE).equals("true"))
-                    .map(stored -> pass(server, state, stored.as(Application.class)))
+                    .filter(stored -> share.holds(instanceOf(key)))
+                    .map(stored -> current(state, stored))
+                    .filter(app -> app.metadata().uid().equals(state.uid)
+                            && !app.metadata().annotation(SKIP_RECONCILE).equals("true"))
+                    .map(app -> pass(server, state, app))
                     .orElse(Outcome.SETTLED);
         } catch (StatusWriter.Outdated e) {
             return new Outcome.CheckAgain(Duration.ofMillis(20), "the Application has changed");
         } catch (StatusWriter.Unwritten e) {
-            state.writeInDoubt = true;
+            state.leftAt = Long.MAX_VALUE;
             throw e;
         } finally {
             if (!states.containsKey(key)) {
@@ -291,6 +290,14 @@ public final class AppController implements AutoCloseable {
             MDC.clear();
             state.passing.unlock();
         }
+    }
+
+    // The store is behind a lost reply, and behind any write while it lists anew. An operation must not go on from
+    // there.
+    private Application current(AppState state, StoredObject stored) {
+        return Versions.parse(stored.metadata().resourceVersion()) < state.leftAt
+                ? services.writer().reread(state.key)
+                : stored.as(Application.class);
     }
 
     private Outcome pass(String server, AppState state, Application app) {

@@ -9,6 +9,7 @@ import dev.plumb.api.model.Source;
 import dev.plumb.api.repository.RepoUrls;
 import dev.plumb.api.source.Freshness;
 import dev.plumb.controller.compare.Comparer;
+import dev.plumb.controller.kube.Versions;
 import dev.plumb.controller.queue.WorkQueue;
 import java.time.Instant;
 import java.util.HashMap;
@@ -51,8 +52,8 @@ final class AppState {
     int orphans;
     Instant deletionHooksDue = Instant.MIN;
 
-    /** Whether the last write of status failed. It may have happened all the same. */
-    boolean writeInDoubt;
+    /** The version at which the last pass left the Application; the highest of all after a write that may have happened. */
+    long leftAt = Versions.UNKNOWN;
 
     private List<Source> sources = List.of();
     private final Map<ObjectName, String> nudged = new HashMap<>(0);

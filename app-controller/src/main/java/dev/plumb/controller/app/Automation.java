@@ -122,6 +122,7 @@ final class Automation {
         PruneOutlook outlook = policy == null || !policy.prune() || pruning ? null : outlook(comparison);
         DeletionBrake.Pause pause = outlook == null || outlook.leavesNothing() ? null : outlook.pause();
         draft.annotate(Names.PAUSED_DELETION, pause == null ? "" : pause.digest());
+        draft.annotate(DeletionBrake.OWNED_AT_PAUSE, pause == null ? "" : Integer.toString(pause.owned()));
         if (pause == null || outlook == null || !outlook.approved()) {
             draft.annotate(Names.APPROVED_DELETION, "");
         }

@@ -21,6 +21,7 @@ import dev.plumb.controller.compare.Compared;
 import dev.plumb.controller.compare.Comparer;
 import dev.plumb.controller.compare.Comparison;
 import dev.plumb.controller.desired.Desired;
+import dev.plumb.controller.kube.Versions;
 import dev.plumb.controller.plan.DriftRecord;
 import dev.plumb.controller.plan.Pin;
 import dev.plumb.controller.plan.Probation;
@@ -57,6 +58,14 @@ final class Pass {
     }
 
     Outcome run(Installation installation) {
+        try {
+            return look(installation);
+        } finally {
+            state.leftAt = Versions.parse(draft.stored().metadata().resourceVersion());
+        }
+    }
+
+    private Outcome look(Installation installation) {
         Application app = draft.stored();
         boolean finalizing = app.metadata().isBeingDeleted()
                 && OperationDriver.active(app, now).isEmpty();

@@ -22,15 +22,13 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Deletes the Applications that a set no longer generates, unless the brake holds them. For one pass. */
 final class Retirement {
-    /** How many the set had when the brake caught, so that renaming them all cannot halve the share and release it. */
-    private static final String OWNED_AT_PAUSE = Names.STATE_PREFIX + "owned-at-pause";
 
     private final SetDraft draft;
     private final Writes writes;
     private final Clusters clusters;
     private final Map<String, StoredObject> dropped = new TreeMap<>();
     private final List<String> doomed;
-    private final int owned;
+
     private final Optional<DeletionBrake.Pause> pause;
 
     Retirement(
@@ -55,11 +53,8 @@ final class Retirement {
                 .map(Family.Child::stored)
                 .filter(Retirement::isAlive)
                 .count();
-        String earlier = draft.metadata().annotation(OWNED_AT_PAUSE);
-        owned = earlier.matches("\\d{1,9}")
-                ? Math.max(doomed.size(), Math.min(alive, Integer.parseInt(earlier)))
-                : alive;
-        pause = DeletionBrake.of(draft.metadata()).pause(doomed, owned);
+
+        pause = DeletionBrake.of(draft.metadata()).pause(doomed, alive);
     }
 
     private static boolean isAlive(StoredObject app) {
@@ -108,8 +103,8 @@ final class Retirement {
                 digest,
                 Names.APPROVED_DELETION,
                 "",
-                OWNED_AT_PAUSE,
-                pause.isEmpty() ? "" : Integer.toString(owned)));
+                DeletionBrake.OWNED_AT_PAUSE,
+                pause.map(held -> Integer.toString(held.owned())).orElse("")));
     }
 
     private void retire(StoredObject app) {

@@ -20,6 +20,9 @@ import java.util.regex.Pattern;
 public final class DeletionBrake {
     public static final String SETTING = "plumb.dev/deletion-brake";
 
+    /** How many the owner had when the brake caught, so that renaming them all cannot halve the share and release it. */
+    public static final String OWNED_AT_PAUSE = Names.STATE_PREFIX + "owned-at-pause";
+
     private static final int DEFAULT_COUNT = 10;
     private static final int DEFAULT_PERCENT = 50;
     private static final int NAMES_SHOWN = 30;
@@ -28,18 +31,22 @@ public final class DeletionBrake {
     /**
      * @param digest names the list: store it in {@link Names#PAUSED_DELETION}, for an approval to repeat
      * @param message the count and the names, without the command that approves them
+     * @param owned what the share was taken of: store it in {@link #OWNED_AT_PAUSE} for as long as the brake holds
      */
-    public record Pause(String digest, String message) {}
+    public record Pause(String digest, String message, int owned) {}
 
     private final int count;
     private final int percent;
     private final String approved;
+    private final int ownedAtPause;
     private final String complaint;
 
     private DeletionBrake(int count, int percent, ObjectMeta owner, String complaint) {
         this.count = count;
         this.percent = percent;
         this.approved = owner.annotation(Names.APPROVED_DELETION);
+        String earlier = owner.annotation(OWNED_AT_PAUSE);
+        ownedAtPause = earlier.matches("\\d{1,9}") ? Integer.parseInt(earlier) : Integer.MAX_VALUE;
         this.complaint = complaint;
     }
 
@@ -66,15 +73,18 @@ public final class DeletionBrake {
      * Empty where the deletion may go ahead. Remove an approval once it is used, or it would cover the same list again.
      *
      * @param doomed the names of what would be deleted, in any order
-     * @param owned how many things the owner has, the doomed among them
+     * @param present how many things the owner has, the doomed among them
      */
-    public Optional<Pause> pause(Collection<String> doomed, int owned) {
+    public Optional<Pause> pause(Collection<String> doomed, int present) {
+        int owned = Math.max(doomed.size(), Math.min(present, ownedAtPause));
         if (doomed.size() < count || doomed.size() * 100L <= (long) owned * percent) {
             return Optional.empty();
         }
         List<String> names = doomed.stream().sorted().toList();
         String digest = Digests.sha256(String.join("\n", names));
-        return digest.equals(approved) ? Optional.empty() : Optional.of(new Pause(digest, message(names, owned)));
+        return digest.equals(approved)
+                ? Optional.empty()
+                : Optional.of(new Pause(digest, message(names, owned), owned));
     }
 
     private String message(List<String> names, int owned) {

@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +39,7 @@ public final class WatchedStore implements ObjectStore, AutoCloseable {
 
     private final KubeApi kube;
     private final ApiType type;
-    private final ConcurrentMap<ObjectName, StoredObject> objects = new java.util.concurrent.ConcurrentSkipListMap<>();
+    private final ConcurrentMap<ObjectName, StoredObject> objects = new ConcurrentSkipListMap<>();
     private final List<Listener> listeners = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Void> ready = new CompletableFuture<>();
     private volatile @Nullable Problem problem;

@@ -13,6 +13,7 @@ import dev.plumb.controller.desired.Target;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -21,7 +22,7 @@ final class Items {
     private Items() {}
 
     static List<Inspection.Item> of(AppContext context, Comparison comparison) {
-        Map<ResourceKey, Inspection.Item> items = new java.util.concurrent.ConcurrentSkipListMap<>();
+        Map<ResourceKey, Inspection.Item> items = new ConcurrentSkipListMap<>();
         context.link().forEach(comparison.stream().toList(), item -> items.put(item.key(), show(context, item)));
         return List.copyOf(items.values());
     }

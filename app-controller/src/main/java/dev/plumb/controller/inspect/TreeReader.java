@@ -22,6 +22,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -36,7 +37,7 @@ record TreeReader(AppContext context, Predicate<ObjectName> applicationExists) {
         List<ApplicationStatus.Resource> roots = context.app().status().resources().stream()
                 .filter(resource -> context.sees(resource.key()))
                 .toList();
-        Map<ResourceKey, ResourceTree.Node> nodes = new java.util.concurrent.ConcurrentSkipListMap<>();
+        Map<ResourceKey, ResourceTree.Node> nodes = new ConcurrentSkipListMap<>();
         context.link()
                 .forEach(
                         roots,
@@ -88,7 +89,7 @@ record TreeReader(AppContext context, Predicate<ObjectName> applicationExists) {
         Map<String, ResourceTree.Ref> refs = new HashMap<>();
         known.forEach(node -> refs.put(node.uid(), ref(node.key(), node.version(), node.uid())));
         members.forEach(member -> refs.put(member.uid(), ref(member.key(), member.version(), member.uid())));
-        SortedMap<ResourceKey, ResourceTree.Node> nodes = new java.util.concurrent.ConcurrentSkipListMap<>();
+        SortedMap<ResourceKey, ResourceTree.Node> nodes = new ConcurrentSkipListMap<>();
         context.link()
                 .forEach(
                         members.stream()

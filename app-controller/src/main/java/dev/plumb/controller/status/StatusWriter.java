@@ -1,6 +1,5 @@
 package dev.plumb.controller.status;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.plumb.api.cluster.ApiType;
 import dev.plumb.api.cluster.KubeApi;
 import dev.plumb.api.cluster.KubeException;
@@ -71,8 +70,7 @@ public record StatusWriter(KubeApi kube, ObjectStore store, BiConsumer<Applicati
         throw new Outdated();
     }
 
-    /** Brings the store up to date without waiting for its watch. */
-    @CanIgnoreReturnValue
+    /** The Application as it is now, whatever the store holds. */
     public Application reread(ObjectName key) {
         try {
             return kube.get(ApiType.APPLICATION, key).map(this::keep).orElseThrow(Outdated::new);

@@ -13,6 +13,7 @@ import dev.plumb.e2e.LabTest;
 import dev.plumb.e2e.Scene;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -75,7 +76,7 @@ class DestinationsTest {
         Scene scene = shared.isolated();
         LabCluster edge = Lab.shared().secondCluster();
         edge.namespace(scene.name());
-        var silent = scene.closeLater(new java.net.ServerSocket(0, 100, InetAddress.getLoopbackAddress()));
+        var silent = scene.closeLater(new ServerSocket(0, 100, InetAddress.getLoopbackAddress()));
         scene.install(edge.secret("hung").set("stringData.server", "https://127.0.0.1:" + silent.getLocalPort()));
         ObjectNode wrong =
                 Json.parseObject(edge.secret("edge").text("stringData.config")).put("bearerToken", "expired");

@@ -50,6 +50,20 @@ class SafeguardsTest {
     }
 
     @Test
+    void renamingEverythingDoesNotReleaseTheBrakeByDoublingWhatIsOwned(Scene scene) {
+        AppProbe app = scene.deploy(Map.of("many.yaml", many("old", 11)));
+
+        scene.push(Map.of("many.yaml", many("new", 11)));
+
+        scene.live("ConfigMap", "new10").appears();
+        app.expect("operation", null).refresh();
+        assertThat(app.condition("DeletionPausedWarning")).contains("11 of 11");
+        Steps.staysPresent(scene.live("ConfigMap", "old0"));
+        scene.cli("app", "confirm-deletion", scene.name()).succeeded();
+        app.synced().expect("status.conditions", null);
+    }
+
+    @Test
     void aDependantWaitsForTheNewestContentOfItsDependencyEvenIfItHearsFirst(Scene scene) {
         String db = scene.name() + "-db";
         scene.repo().commit(Map.of("db/a.yaml", deployment("db"), "web/a.yaml", configMap("web", "one")));

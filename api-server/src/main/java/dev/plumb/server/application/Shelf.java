@@ -42,7 +42,9 @@ import tools.jackson.databind.node.ObjectNode;
 final class Shelf {
     /** What a list needs of an object. The masked copy is null where the object holds nothing to hide. */
     private record Summary(
-            String project, List<String> repoUrls, @Nullable StoredObject masked) {}
+            Permission toSee,
+            List<String> repoUrls,
+            @Nullable StoredObject masked) {}
 
     private static final List<JsonPointer> LOCAL_MANIFESTS = List.of(
             JsonPointer.compile("/operation/sync/manifests"),
@@ -128,7 +130,7 @@ final class Shelf {
     }
 
     Permission toSee(StoredObject object) {
-        return permission("get", summary(object).project(), object.name());
+        return summary(object).toSee();
     }
 
     void require(Caller caller, String action, JsonNode object) {
@@ -146,10 +148,13 @@ final class Shelf {
         }
         long position = journal.position();
         List<StoredObject> all = store.all();
-        List<StoredObject> found = all.stream()
-                .filter(after(call.text("continue")))
-                .filter(selection(call))
-                .toList();
+        Predicate<StoredObject> wanted =
+                after(call.text("continue")).and(selection(call, permissions.snapshot(call.caller())));
+        List<StoredObject> found;
+        // Once for the list: clients that took turns for each object would spend their time waking each other.
+        synchronized (summaries) {
+            found = all.stream().filter(wanted).map(this::shown).toList();
+        }
         ObjectNode metadata = Json.object()
                 .put(
                         "resourceVersion",
@@ -165,7 +170,7 @@ final class Shelf {
                     .put("remainingItemCount", found.size() - limit);
             found = found.subList(0, (int) limit);
         }
-        return new Listing(metadata, found.stream().map(this::shown).toList());
+        return new Listing(metadata, found);
     }
 
     Feed watch(Call call) {
@@ -174,14 +179,14 @@ final class Shelf {
                 ? since.isEmpty() ? List.of() : journal.deletedAfter(since)
                 : journal.deletedWithin(REMEMBERS_DELETION, nameIn(call)).stream()
                         .toList();
+        Predicate<Permission> allowed = permission -> permissions.allows(call.caller(), permission);
         var query = new ChangeFeed.Query(
                 type.equals(ApiType.APPLICATION) ? "application" : "applicationSet",
                 names(call),
-                selection(call),
+                selection(call, allowed),
                 object -> since.isEmpty() || journal.isNewerThan(since, object),
                 gone);
-        return new ChangeFeed(
-                this, query, permission -> permissions.allows(call.caller(), permission), home::installation);
+        return new ChangeFeed(this, query, allowed, home::installation);
     }
 
     private Predicate<ObjectName> names(Call call) {
@@ -192,16 +197,17 @@ final class Shelf {
                 : nameIn(call)::equals;
     }
 
-    private Predicate<StoredObject> selection(Call call) {
+    private Predicate<StoredObject> selection(Call call, Predicate<Permission> allowed) {
         Predicate<ObjectName> names = names(call);
         LabelSelector labels = LabelSelector.parse(call.text("selector"));
         List<String> projects = call.list("projects").isEmpty() ? call.list("project") : call.list("projects");
         String repo = call.text("repo");
         return object -> names.test(object.name())
-                && labels.matches(object.metadata().labels())
-                && (projects.isEmpty() || projects.contains(summary(object).project()))
+                && (labels.requirements().isEmpty()
+                        || labels.matches(object.metadata().labels()))
+                && (projects.isEmpty() || projects.contains(toSee(object).project()))
                 && (repo.isEmpty() || summary(object).repoUrls().contains(repo))
-                && permissions.allows(call.caller(), toSee(object));
+                && allowed.test(toSee(object));
     }
 
     private static Predicate<StoredObject> after(String token) {
@@ -234,7 +240,7 @@ final class Shelf {
             boolean sensitive = LOCAL_MANIFESTS.stream()
                     .anyMatch(pointer -> !tree.at(pointer).isEmpty());
             known = new Summary(
-                    projectOf(tree),
+                    permission("get", projectOf(tree), object.name()),
                     (spec.path("sources").isEmpty()
                                     ? Stream.of(spec.path("source"))
                                     : spec.path("sources").valueStream())

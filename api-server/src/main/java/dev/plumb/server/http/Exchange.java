@@ -3,12 +3,14 @@ package dev.plumb.server.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.netty.buffer.Unpooled;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.http.HttpVersion;
+import io.vertx.core.internal.buffer.BufferInternal;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
@@ -157,26 +159,30 @@ public final class Exchange {
         return response.headWritten();
     }
 
-    /** Queues a part of an open reply, and never blocks. The future completes once it is sent or never will be. */
+    /**
+     * Queues a part of an open reply, and never blocks. The future completes once it is sent or never will be.
+     *
+     * @param pieces are not copied, so they must not change
+     */
     @CanIgnoreReturnValue
-    public CompletableFuture<Void> write(byte[] part) {
+    public CompletableFuture<Void> write(byte[]... pieces) {
         CompletableFuture<Void> sent = new CompletableFuture<>();
         if (isOver()) {
             sent.complete(null);
         } else {
-            response.write(Buffer.buffer(part)).onComplete(unused -> sent.complete(null));
+            response.write(BufferInternal.buffer(Unpooled.wrappedBuffer(pieces)))
+                    .onComplete(unused -> sent.complete(null));
         }
         return sent;
     }
 
     /** Writes parts of an open reply, asking for each only once the one before is sent, and then runs a task. */
-    public void writeAll(Iterator<byte[]> parts, Runnable last) {
+    public void writeAll(Iterator<byte[][]> parts, Runnable last) {
         try {
             if (isOver() || !parts.hasNext()) {
                 last.run();
             } else {
-                // By way of the event loop's queue, or a fast client would make this recursion as deep as the reply is
-                // long.
+                // Through the event loop's queue, or a fast client would make this recurse for the whole reply.
                 var unused = write(parts.next()).thenRun(() -> context.runOnContext(nothing -> writeAll(parts, last)));
             }
         } catch (RuntimeException e) {

@@ -4,10 +4,13 @@ import dev.plumb.api.config.Installation;
 import dev.plumb.api.config.Settings;
 import dev.plumb.api.problem.Problem;
 import dev.plumb.api.problem.ProblemException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -38,17 +41,28 @@ public final class Permissions {
     }
 
     public boolean allows(Caller caller, Permission asked) {
+        return snapshot(caller).test(asked);
+    }
+
+    /** What a caller may do under the policy as it is now: for one thread to ask many times, and then to drop. */
+    public Predicate<Permission> snapshot(Caller caller) {
         State now = current();
+        Map<String, Predicate<Permission>> judges = new HashMap<>();
+        Function<String, Predicate<Permission>> judgeIn = project -> judge(now, project, caller);
+        return asked -> judges.computeIfAbsent(asked.project(), judgeIn).test(asked);
+    }
+
+    private static Predicate<Permission> judge(State now, String projectName, Caller caller) {
         Policy policy = now.policy();
         if (policy == null) {
-            return false;
+            return asked -> false;
         }
         return now.installation()
-                .project(asked.project())
+                .project(projectName)
                 .filter(project -> !project.spec().roles().isEmpty())
                 .map(project -> now.byProject().computeIfAbsent(project.name(), unused -> policy.within(project)))
                 .orElse(policy)
-                .allows(caller, asked);
+                .judge(caller);
     }
 
     public void require(Caller caller, Permission asked) {

@@ -99,38 +99,48 @@ final class Policy {
     }
 
     /** The default role, the user and each group are tried apart, so a deny binds only the subject that it reaches. */
-    boolean allows(Caller caller, Permission asked) {
-        if (!defaultRole.isEmpty() && allows(defaultRole, asked)) {
-            return true;
+    Predicate<Permission> judge(Caller caller) {
+        List<List<Check>> bySubject = new ArrayList<>();
+        if (!defaultRole.isEmpty()) {
+            bySubject.add(reachedBy(defaultRole));
         }
         if (caller.isAccount("admin")) {
-            return verdict(List.of(reachedBy("admin"), reachedBy(ADMIN_ROLE)), asked);
+            bySubject.add(Stream.concat(reachedBy("admin").stream(), reachedBy(ADMIN_ROLE).stream())
+                    .toList());
+        } else {
+            subjectsOf(caller).map(this::reachedBy).forEach(bySubject::add);
         }
+        return asked -> anyAllows(bySubject, asked);
+    }
+
+    private Stream<String> subjectsOf(Caller caller) {
         if (caller.kind() != Caller.Kind.SINGLE_SIGN_ON) {
-            return caller.isSignedIn() && allows(caller.subject(), asked);
+            return caller.isSignedIn() ? Stream.of(caller.subject()) : Stream.empty();
         }
         // An identity provider names users and groups. It may not name a role.
-        return (!isRole(caller.subject()) && allows(caller.subject(), asked))
-                || caller.valuesOf(scopes).stream()
-                        .anyMatch(group -> roles.containsKey(group) && !isRole(group) && allows(group, asked));
+        return Stream.concat(
+                        Stream.of(caller.subject()),
+                        caller.valuesOf(scopes).stream().filter(roles::containsKey))
+                .filter(name -> !name.startsWith("role:") && !name.startsWith("proj:"));
     }
 
-    private static boolean isRole(String name) {
-        return name.startsWith("role:") || name.startsWith("proj:");
+    private static boolean anyAllows(List<List<Check>> bySubject, Permission asked) {
+        for (List<Check> checks : bySubject) {
+            if (allows(checks, asked)) {
+                return true;
+            }
+        }
+        return false;
     }
 
-    private boolean allows(String subject, Permission asked) {
-        return verdict(List.of(reachedBy(subject)), asked);
-    }
-
-    private static boolean verdict(List<List<Check>> groupsOfChecks, Permission asked) {
+    private static boolean allows(List<Check> checks, Permission asked) {
         boolean allowed = false;
-        for (List<Check> checks : groupsOfChecks) {
-            for (Check check : checks) {
-                if (check.effect() == Effect.DENY && check.covers(asked)) {
+        for (Check check : checks) {
+            if (check.covers(asked)) {
+                if (check.effect() == Effect.DENY) {
                     return false;
                 }
-                allowed = allowed || check.covers(asked);
+                allowed = true;
             }
         }
         return allowed;

@@ -6,14 +6,13 @@ import dev.plumb.api.cluster.StoredObject;
 import dev.plumb.api.json.Json;
 import dev.plumb.server.call.Listing;
 import dev.plumb.server.call.Renditions;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /** A list as JSON, in parts of a bounded size, so that no reply is ever held whole. */
-final class ListingChunks implements Iterator<byte[]> {
+final class ListingChunks implements Iterator<byte[][]> {
     private static final int CHUNK_BYTES = 128 * 1024;
     private static final byte[] COMMA = {','};
     private static final byte[] END = {']', '}'};
@@ -44,15 +43,13 @@ final class ListingChunks implements Iterator<byte[]> {
     }
 
     @Override
-    public byte[] next() {
+    public byte[][] next() {
         int first = next;
         int size = 0;
         while (hasNext() && size < CHUNK_BYTES) {
             size += pieces.get(next++).length;
         }
-        ByteBuffer chunk = ByteBuffer.allocate(size);
-        pieces.subList(first, next).forEach(chunk::put);
-        return chunk.array();
+        return pieces.subList(first, next).toArray(byte[][]::new);
     }
 
     private static byte[] trimmed(StoredObject item, FieldFilter filter) {

@@ -11,7 +11,6 @@ import dev.plumb.e2e.Scene;
 import dev.plumb.e2e.Wait;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.net.Proxy;
 import java.net.URI;
 import java.net.URLConnection;
@@ -121,7 +120,12 @@ class ApiBenchmark {
                 URI.create(api.url() + "/api/v1/applications" + query).toURL().openConnection(Proxy.NO_PROXY);
         api.headers().forEach(connection::setRequestProperty);
         try (InputStream body = connection.getInputStream()) {
-            return body.transferTo(OutputStream.nullOutputStream());
+            byte[] buffer = new byte[64 * 1024];
+            long size = 0;
+            for (int count = body.read(buffer); count >= 0; count = body.read(buffer)) {
+                size += count;
+            }
+            return size;
         }
     }
 

@@ -269,6 +269,8 @@ class ApplicationsTest {
         Api admin = Api.account(scene, "admin");
         String logs = APPS + "/" + scene.name() + "/logs?kind=Deployment&resourceName=web";
 
+        // The API server allows a kubelet ten seconds for TLS, which a busy JVM's first handshake can exceed.
+        Wait.until("the kubelet to answer", () -> admin.get(logs).text(), text -> text.contains("Listening"));
         assertThat(admin.get(logs + "&filter=error").is(200).text().lines())
                 .satisfiesExactly(
                         line -> assertThat(line)

@@ -1,5 +1,6 @@
 package dev.plumb.repo.remote;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -23,6 +24,7 @@ import dev.plumb.api.source.RepoFiles;
 import dev.plumb.api.source.RepoQuery;
 import dev.plumb.api.source.RepoRefs;
 import dev.plumb.repo.RepoServer;
+import dev.plumb.repo.Tarball;
 import dev.plumb.repo.git.Setup;
 import dev.plumb.sandbox.git.GitHost;
 import dev.plumb.sandbox.git.GitRepo;
@@ -34,6 +36,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
@@ -98,6 +101,22 @@ class RemoteSourceTest {
                 .isEqualTo(engine.files(query, path -> true).join());
         RepoQuery absent = setup.query(repo.url(), "absent");
         assertThat(problem(client.commit(absent))).isEqualTo(problem(engine.commit(absent)));
+    }
+
+    @Test
+    void anArchiveStandsInForTheRepositoryAndCannotReachOutsideItself() {
+        Rendered rendered = client.renderArchive(request(), Tarball.of(Map.of("app/a.yaml", configMap("uploaded"))))
+                .join();
+
+        assertThat(rendered.manifests()).singleElement().satisfies(manifest -> assertThat(
+                        new String(manifest.json(), UTF_8))
+                .contains("uploaded"));
+        assertThat(problem(client.renderArchive(request(), Tarball.of(Map.of("../a.yaml", ""))))
+                        .toString())
+                .contains("leads outside");
+        assertThat(problem(client.renderArchive(request(), new byte[] {1, 2, 3}))
+                        .toString())
+                .contains("cannot unpack the uploaded archive");
     }
 
     @Test
@@ -219,6 +238,11 @@ class RemoteSourceTest {
             received.add(request);
             offered.add(request.capabilities().get());
             return engine.render(request);
+        }
+
+        @Override
+        public CompletableFuture<Rendered> renderArchive(RenderRequest request, byte[] archive) {
+            return engine.renderArchive(request, archive);
         }
 
         @Override

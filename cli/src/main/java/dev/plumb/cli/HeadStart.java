@@ -1,6 +1,9 @@
 package dev.plumb.cli;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.plumb.api.json.Json;
+import dev.plumb.api.model.GroupKind;
+import dev.plumb.api.yaml.Yaml;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
@@ -9,6 +12,7 @@ import java.util.Set;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
+import tools.jackson.databind.JsonNode;
 
 /** Initialises the slowest libraries on another core, while the command line is still being parsed. */
 final class HeadStart implements Runnable {
@@ -26,7 +30,14 @@ final class HeadStart implements Runnable {
 
     @Override
     public void run() {
-        Json.parse(Json.bytes(Json.object()));
+        // In the order in which a command first needs them.
+        prepareTls();
+        JsonNode sample = Json.parse(Json.bytes(Json.object().put("kind", "Sample")));
+        Caffeine.newBuilder().maximumSize(1).executor(Runnable::run).build().put(GroupKind.of(sample), sample);
+        var unused = Yaml.write(sample);
+    }
+
+    private static void prepareTls() {
         try {
             SSLContext context = SSLContext.getInstance("TLS");
             context.init(new KeyManager[0], new TrustManager[0], null);

@@ -17,17 +17,20 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Reads, writes and builds JSON trees. */
 public final class Json {
-    private static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
-                    .streamReadConstraints(StreamReadConstraints.builder()
-                            .maxStringLength(Integer.MAX_VALUE)
-                            .build())
-                    .build())
-            .build();
+    // The mapper is slow to make, and building or reading a tree does not need it.
+    private static final class Lazy {
+        static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
+                        .streamReadConstraints(StreamReadConstraints.builder()
+                                .maxStringLength(Integer.MAX_VALUE)
+                                .build())
+                        .build())
+                .build();
+    }
 
     private Json() {}
 
     public static JsonMapper mapper() {
-        return MAPPER;
+        return Lazy.MAPPER;
     }
 
     public static ObjectNode object() {
@@ -45,7 +48,7 @@ public final class Json {
     /** Parses one value. The error gives the position and never quotes the input, which may be a secret. */
     public static JsonNode parse(byte[] bytes) {
         try {
-            return MAPPER.readTree(bytes);
+            return Lazy.MAPPER.readTree(bytes);
         } catch (JacksonException e) {
             var at = e.getLocation();
             String where = at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
@@ -65,11 +68,11 @@ public final class Json {
     }
 
     public static byte[] bytes(JsonNode node) {
-        return MAPPER.writeValueAsBytes(node);
+        return Lazy.MAPPER.writeValueAsBytes(node);
     }
 
     public static String compact(JsonNode node) {
-        return MAPPER.writeValueAsString(node);
+        return Lazy.MAPPER.writeValueAsString(node);
     }
 
     /** The node below a chain of keys, or a missing node. */

@@ -9,7 +9,9 @@ import dev.plumb.api.yaml.Yaml;
 import dev.plumb.server.rbac.PolicyLine.Effect;
 import dev.plumb.server.rbac.PolicyLine.Membership;
 import dev.plumb.server.rbac.PolicyLine.Rule;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -151,21 +153,25 @@ final class Policy {
             return List.of();
         }
         return inherited.computeIfAbsent(subject, first -> {
-            Set<String> reached = new HashSet<>();
-            reach(first, reached);
-            return reached.stream()
+            return reach(first).stream()
                     .flatMap(name -> own.getOrDefault(name, List.of()).stream())
                     .toList();
         });
     }
 
-    private void reach(String subject, Set<String> reached) {
-        if (reached.add(subject)) {
-            roles.getOrDefault(subject, List.of()).forEach(role -> reach(role, reached));
-            if (subject.equals(ADMIN_ROLE)) {
-                reach(READ_ONLY_ROLE, reached);
+    private Set<String> reach(String first) {
+        Set<String> reached = new HashSet<>();
+        Deque<String> ahead = new ArrayDeque<>(List.of(first));
+        while (!ahead.isEmpty()) {
+            String subject = ahead.removeFirst();
+            if (reached.add(subject)) {
+                ahead.addAll(roles.getOrDefault(subject, List.of()));
+                if (subject.equals(ADMIN_ROLE)) {
+                    ahead.add(READ_ONLY_ROLE);
+                }
             }
         }
+        return reached;
     }
 
     private List<Check> checksOf(String subject) {

@@ -23,6 +23,8 @@ final class ExpressionFunctions {
     private static final Set<String> WITH_PREDICATE =
             Set.of("any", "all", "none", "one", "count", "filter", "find", "map");
 
+    private static final long LONGEST_SEARCH = 20_000_000;
+
     private ExpressionFunctions() {}
 
     static Term call(String name, List<Term> arguments) {
@@ -71,7 +73,7 @@ final class ExpressionFunctions {
             case "trim" -> a -> a.text(0).strip();
             case "hasPrefix" -> a -> a.text(0).startsWith(a.text(1));
             case "hasSuffix" -> a -> a.text(0).endsWith(a.text(1));
-            case "split" -> a -> List.of(a.text(0).split(Pattern.quote(a.text(1)), -1));
+            case "split" -> a -> split(a.text(0), a.text(1));
             case "join" -> a -> join(Operators.items(a.get(0)), a.size() > 1 ? a.text(1) : "");
             case "string" -> a -> Values.print(a.get(0));
             case "toJSON" -> a -> Json.compact(Values.toTree(a.get(0)));
@@ -90,6 +92,13 @@ final class ExpressionFunctions {
                         .orElseThrow(() -> Expression.fault("expected a duration such as 90s")));
             default -> throw Expression.fault("unknown function " + name);
         };
+    }
+
+    private static List<String> split(String text, String separator) {
+        if ((long) text.length() * separator.length() > LONGEST_SEARCH) {
+            throw Expression.fault("it searches too much");
+        }
+        return List.of(text.split(Pattern.quote(separator), -1));
     }
 
     private static String join(Collection<?> items, String separator) {

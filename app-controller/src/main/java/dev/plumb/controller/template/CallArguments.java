@@ -8,9 +8,20 @@ import org.jspecify.annotations.Nullable;
 /** The arguments of one call. The typed readers refuse a value of another type, as Go does. */
 public final class CallArguments {
     private final List<@Nullable Object> values;
+    private final Runnable timeCheck;
 
     public CallArguments(List<@Nullable Object> values) {
+        this(values, () -> {});
+    }
+
+    CallArguments(List<@Nullable Object> values, Runnable timeCheck) {
         this.values = values;
+        this.timeCheck = timeCheck;
+    }
+
+    /** Fails once the render's time is up. For a function whose work the size of its arguments does not bound. */
+    void checkTime() {
+        timeCheck.run();
     }
 
     public int size() {

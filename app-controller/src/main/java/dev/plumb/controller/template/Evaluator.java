@@ -206,7 +206,7 @@ final class Evaluator {
         }
         budget.checkTime();
         try {
-            Object result = function.apply(new CallArguments(values));
+            Object result = function.apply(new CallArguments(values, budget::checkTime));
             if (!Library.onlySelects(name)) {
                 budget.charge(result);
             }

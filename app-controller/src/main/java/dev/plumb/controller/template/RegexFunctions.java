@@ -21,11 +21,11 @@ final class RegexFunctions {
         return switch (name) {
             case "regexMatch" -> taking(2, a -> matcher(a).find());
             case "regexFind" ->
-                taking(2, a -> findAll(matcher(a), 1).stream().findFirst().orElse(""));
-            case "regexFindAll" -> taking(3, a -> findAll(matcher(a), a.count(2)));
-            case "regexReplaceAll" -> taking(3, a -> replace(matcher(a), a.text(1), match -> expand(a.text(2), match)));
-            case "regexReplaceAllLiteral" -> taking(3, a -> replace(matcher(a), a.text(1), match -> a.text(2)));
-            case "regexSplit" -> taking(3, a -> split(matcher(a), a.text(1), a.count(2)));
+                taking(2, a -> findAll(a, matcher(a), 1).stream().findFirst().orElse(""));
+            case "regexFindAll" -> taking(3, a -> findAll(a, matcher(a), a.count(2)));
+            case "regexReplaceAll" -> taking(3, a -> replace(a, matcher(a), a.text(1), match -> expand(a, match)));
+            case "regexReplaceAllLiteral" -> taking(3, a -> replace(a, matcher(a), a.text(1), match -> a.text(2)));
+            case "regexSplit" -> taking(3, a -> split(a, matcher(a), a.text(1), a.count(2)));
             case "regexQuoteMeta" -> taking(1, a -> Pattern.quote(a.text(0)));
             default -> null;
         };
@@ -39,7 +39,7 @@ final class RegexFunctions {
     }
 
     /** Visits at most this many matches. Like Go, it skips an empty match that touches the one before. */
-    private static void forEachMatch(Matcher matcher, int most, Runnable visit) {
+    private static void forEachMatch(CallArguments call, Matcher matcher, int most, Runnable visit) {
         int previousEnd = -1;
         int count = 0;
         while (count != most && matcher.find()) {
@@ -48,19 +48,22 @@ final class RegexFunctions {
                 visit.run();
             }
             previousEnd = matcher.end();
+            // Each search may run to the end of the text before it settles for a short match.
+            call.checkTime();
         }
     }
 
-    private static List<String> findAll(Matcher matcher, int most) {
+    private static List<String> findAll(CallArguments call, Matcher matcher, int most) {
         List<String> found = new ArrayList<>();
-        forEachMatch(matcher, most, () -> found.add(matcher.group()));
+        forEachMatch(call, matcher, most, () -> found.add(matcher.group()));
         return found;
     }
 
-    private static String replace(Matcher matcher, String text, Function<Matcher, String> replacement) {
+    private static String replace(
+            CallArguments call, Matcher matcher, String text, Function<Matcher, String> replacement) {
         StringBuilder result = new StringBuilder();
         int[] at = {0};
-        forEachMatch(matcher, -1, () -> {
+        forEachMatch(call, matcher, -1, () -> {
             result.append(text, at[0], matcher.start()).append(replacement.apply(matcher));
             Budget.allow(result.length());
             at[0] = matcher.end();
@@ -68,8 +71,9 @@ final class RegexFunctions {
         return result.append(text, at[0], text.length()).toString();
     }
 
-    private static String expand(String replacement, Matcher match) {
-        return replace(REFERENCE.matcher(replacement), replacement, reference -> {
+    private static String expand(CallArguments call, Matcher match) {
+        String replacement = call.text(2);
+        return replace(call, REFERENCE.matcher(replacement), replacement, reference -> {
             String name = reference.group(1) != null ? reference.group(1) : reference.group(2);
             if (name == null) {
                 return "$";
@@ -80,13 +84,13 @@ final class RegexFunctions {
         });
     }
 
-    private static List<String> split(Matcher matcher, String text, int most) {
+    private static List<String> split(CallArguments call, Matcher matcher, String text, int most) {
         if (most == 0 || text.isEmpty()) {
             return most == 0 || matcher.pattern().pattern().isEmpty() ? List.of() : List.of("");
         }
         List<String> pieces = new ArrayList<>();
         int[] lastMatch = {0, 0};
-        forEachMatch(matcher, most, () -> {
+        forEachMatch(call, matcher, most, () -> {
             if (pieces.size() != most - 1) {
                 if (matcher.end() > 0) {
                     pieces.add(text.substring(lastMatch[1], matcher.start()));

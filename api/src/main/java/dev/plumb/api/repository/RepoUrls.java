@@ -116,7 +116,7 @@ public final class RepoUrls {
                         text.substring(colon + 1));
             }
             int start = text.contains("://") ? text.indexOf("://") + 3 : 0;
-            int end = endOfAuthority(text, start, "/?#\\");
+            int end = endOfAuthority(text, start, text.startsWith("ssh://") ? "/" : "/?#\\");
             String hostAndPort = text.substring(Math.max(start, text.lastIndexOf('@', end - 1) + 1), end);
             int colon = hostAndPort.lastIndexOf(':');
             boolean hasPort = colon > hostAndPort.lastIndexOf(']');

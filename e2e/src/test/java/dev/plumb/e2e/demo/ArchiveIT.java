@@ -86,7 +86,7 @@ class ArchiveIT {
                             .succeeded()
                             .out())
                     .contains("storefront-prod");
-            serves(user);
+            serves(user, printed(demo, "Password: +"));
 
             List<ProcessHandle> programs = DemoTest.controlPlaneOf(demo);
 
@@ -96,13 +96,24 @@ class ArchiveIT {
         assertThat(scratch).isEmptyDirectory();
     }
 
-    private void serves(Map<String, String> user) {
+    private void serves(Map<String, String> user, String password) {
         int port = Ports.free();
         List<String> command = List.of(
                 plumb, "serve", "--address", Ports.LOOPBACK, "--port", Integer.toString(port), "--metrics-port", "0");
         try (Child server = Child.start("serve", folder, command, user)) {
             server.awaitReady(() -> server.output().contains("Plumb is running"), Wait.LIMIT);
-            assertThat(Ports.isListening(port)).isTrue();
+            Ran.process(
+                            List.of(
+                                    plumb,
+                                    "login",
+                                    Ports.LOOPBACK + ":" + port,
+                                    "--insecure",
+                                    "--username",
+                                    "admin",
+                                    "--password",
+                                    password),
+                            user)
+                    .succeeded();
             assertThat(server.terminate(Wait.LIMIT)).isTrue();
             assertThat(server.output()).contains("Stopping").doesNotContain("Exception");
         }

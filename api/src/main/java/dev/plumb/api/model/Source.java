@@ -21,8 +21,4 @@ public record Source(
     public static List<Source> inForce(@Nullable Source lone, List<Source> many) {
         return many.isEmpty() && lone != null ? List.of(lone) : many;
     }
-
-    public Source atRevision(String revision) {
-        return new Source(repoURL, path, revision, chart, ref, name, directory, helm, kustomize, plugin);
-    }
 }

@@ -5,7 +5,7 @@ import dev.plumb.api.problem.Reason;
 import java.time.Duration;
 
 /** A message was not taken. {@link Reason#UNAVAILABLE} blames the receiver, and any other reason the message. */
-public final class DeliveryFailure extends ProblemException {
+final class DeliveryFailure extends ProblemException {
     private static final long serialVersionUID = 1;
 
     private final Duration retryAfter;

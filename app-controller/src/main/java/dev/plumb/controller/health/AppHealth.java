@@ -1,6 +1,5 @@
 package dev.plumb.controller.health;
 
-import dev.plumb.api.json.Json;
 import dev.plumb.api.model.Condition;
 import dev.plumb.api.model.GroupKind;
 import dev.plumb.api.model.Health;
@@ -10,12 +9,9 @@ import dev.plumb.api.model.ResourceKey;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.stream.Stream;
-import tools.jackson.databind.JsonNode;
 
 /** The health of an Application, from that of its own top-level resources. */
 public final class AppHealth {
-    private static final String IGNORE = "argocd.argoproj.io/ignore-healthcheck";
-
     /** One resource that is desired or awaits pruning. Hooks, and resources of hook type Skip, are not members. */
     public sealed interface Member {}
 
@@ -28,11 +24,6 @@ public final class AppHealth {
     public record Judged(ResourceKey key, Health health) implements Member {}
 
     private AppHealth() {}
-
-    /** Whether a live object asks to be left out of its Application's health. */
-    public static boolean isIgnored(JsonNode live) {
-        return Json.text(live, "metadata", "annotations", IGNORE).equals("true");
-    }
 
     public static HealthStatus of(ObjectName application, Collection<? extends Member> members) {
         if (!members.isEmpty() && members.stream().allMatch(Absent.class::isInstance)) {

@@ -89,8 +89,7 @@ final class CreateCommand implements Callable<Integer> {
                     .toList();
         }
         if (name.isEmpty()) {
-            throw new ProblemException(
-                    Reason.INVALID_INPUT, "no Application is named", "Give its name, or a file with -f.");
+            throw Subject.unnamed();
         }
         return List.of(ApiType.APPLICATION.newObject(options.name(name)));
     }

@@ -46,10 +46,15 @@ final class Subject {
             }
         }
         if (name.isEmpty()) {
-            throw new ProblemException(
-                    Reason.INVALID_INPUT, "no Application is named", "Give its name, or a file with -f.");
+            throw unnamed();
         }
         return options.run(applications ->
                 work.apply(List.of(Application.of(applications.get(options.name(name)))), applications));
+    }
+
+    /** The error for a command that was given neither a name nor a file. */
+    static ProblemException unnamed() {
+        return new ProblemException(
+                Reason.INVALID_INPUT, "no Application is named", "Give its name, or a file with -f.");
     }
 }

@@ -24,7 +24,7 @@ import tools.jackson.databind.node.ObjectNode;
  * Reports the status of new Pods, as a kubelet would, and runs no container. The image tag {@code never} stays Pending
  * and {@code fail} fails. Any other Pod turns Ready or, if it is meant to finish, succeeds.
  */
-public final class StandInNode implements AutoCloseable {
+final class StandInNode implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(StandInNode.class);
     private static final ResourceDefinitionContext PODS = new ResourceDefinitionContext.Builder()
             .withVersion("v1")
@@ -49,7 +49,7 @@ public final class StandInNode implements AutoCloseable {
     }
 
     /** Serves every Pod in the cluster of a kubeconfig file. */
-    public static StandInNode start(Path kubeconfig) {
+    static StandInNode start(Path kubeconfig) {
         Config config = Config.fromKubeconfig(kubeconfig.toFile());
         config.setRequestRetryBackoffLimit(0);
         config.setNoProxy(new String[] {Ports.LOOPBACK});

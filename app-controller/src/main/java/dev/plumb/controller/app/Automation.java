@@ -29,6 +29,7 @@ import dev.plumb.controller.status.Draft;
 import dev.plumb.controller.status.StatusWriter;
 import dev.plumb.controller.sync.Attempt;
 import dev.plumb.controller.sync.SyncRunner;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -81,7 +82,11 @@ final class Automation {
         review(wanted, comparison);
         OperationState active = OperationDriver.active(draft.app(), now).orElse(null);
         if (active == null) {
-            return seen != null && newest != null && !rollsBack(newest) && considerSync(seen, newest);
+            return seen != null
+                    && newest != null
+                    && !rollsBack(newest)
+                    && isStillMeant(seen, newest)
+                    && considerSync(seen, newest);
         } else if (active.syncResult() == null
                 && active.finishedAt() == null
                 && !(wanted.isAsFreshAs(state.operationSeen) && own.isAsFreshAs(state.operationSeen))) {
@@ -92,6 +97,15 @@ final class Automation {
             return carryOn(active, seen, newest);
         }
         return false;
+    }
+
+    // The pass may have set out to keep an older release, and have found since that the newest is good.
+    private boolean isStillMeant(Seen seen, Seen newest) {
+        boolean meant = seen.side().hasContentOf(newest.side()) || isRolledBack();
+        if (!meant) {
+            timers.after(Duration.ZERO, "the rollback is over");
+        }
+        return meant;
     }
 
     /** Brings what is remembered about releases and held deletions up to date with the status. */
@@ -139,10 +153,7 @@ final class Automation {
     private PruneOutlook outlook(Comparison comparison) {
         Application app = draft.app();
         DeletionGuard guard = DeletionGuard.forPrune(
-                app,
-                comparison.desired(),
-                SyncOptions.of(app.spec().syncPolicy().syncOptions()),
-                neighbours);
+                app, comparison, SyncOptions.of(app.spec().syncPolicy().syncOptions()), neighbours);
         return PruneOutlook.of(
                 app,
                 comparison,
@@ -192,7 +203,11 @@ final class Automation {
         return operation.initiatedBy().automated()
                 && operation.sync() != null
                 && operation.sync().resources().isEmpty()
-                && !isRolledBack();
+                && !restores(operation);
+    }
+
+    private boolean restores(Operation operation) {
+        return Probation.isRollback(operation) || (operation.initiatedBy().automated() && isRolledBack());
     }
 
     private boolean begin(OperationState begun, Seen seen, @Nullable Seen newest) {
@@ -215,7 +230,7 @@ final class Automation {
                         automated
                                 && operation.sync().prune()
                                 && outlook(seen.comparison()).isHeld(),
-                        automated && isRolledBack()));
+                        restores(operation)));
         if (Probation.patience(app).isPresent()) {
             Probation probation = Probation.of(app).begin(operation, release);
             draft.remember(Probation.ANNOTATION, probation);
@@ -266,9 +281,20 @@ final class Automation {
         }
         // Where it is to give way, only its running hook is being waited for, and nothing more is started.
         if (reason.isEmpty()) {
+            brakeIfPrunesGrew(active, seen);
             attempt(seen).ifPresent(driver::advance);
         }
         return reason.isEmpty();
+    }
+
+    // One commit can render differently later on: a remote base moves, or a chart sees other kinds in the cluster.
+    private void brakeIfPrunesGrew(OperationState active, Seen seen) {
+        Memo memo = Memo.of(draft.app()).orElseGet(() -> Memo.inherited(active));
+        if (active.operation().initiatedBy().automated()
+                && Memo.prunesIn(seen.comparison()) > memo.prunes()
+                && outlook(seen.comparison()).isHeld()) {
+            draft.remember(Memo.ANNOTATION, memo.withPruneHeld());
+        }
     }
 
     /** Why an operation that is waiting should end instead. */
@@ -278,6 +304,11 @@ final class Automation {
             return Optional.empty();
         } else if (app.metadata().isBeingDeleted()) {
             return Optional.of("Operation terminated: the Application is being deleted");
+        } else if (Memo.of(app)
+                .map(Memo::destination)
+                .filter(to -> !to.equals(app.spec().destination()))
+                .isPresent()) {
+            return Optional.of("Operation terminated: the destination has changed");
         } else if (newest == null
                 || !active.operation().initiatedBy().automated()
                 || newest.comparison().error().isPresent()

@@ -169,10 +169,15 @@ final class Finalization {
             runHooks(context, desired, Stage.POST_DELETE);
         } else {
             Hooks hooks = new Hooks(context, context.app().metadata().uid());
-            Stream.of(Stage.PRE_DELETE, Stage.POST_DELETE)
-                    .flatMap(stage -> tasks(context, desired, stage).stream())
-                    .filter(hook -> hook.target().directives().cleanup().contains(Directives.Cleanup.ON_SUCCESS))
-                    .forEach(hooks::delete);
+            for (Stage stage : List.of(Stage.PRE_DELETE, Stage.POST_DELETE)) {
+                for (Task.Hook hook : tasks(context, desired, stage)) {
+                    if (hook.target().directives().cleanup().contains(Directives.Cleanup.ON_SUCCESS)) {
+                        hooks.delete(hook);
+                    } else {
+                        hooks.release(hook);
+                    }
+                }
+            }
             draft.removeFinalizers(Finalization::isOurs);
         }
     }
@@ -215,6 +220,9 @@ final class Finalization {
         if (done) {
             draft.removeFinalizers(finalizerOf(stage)::equals);
             draft.conditions(CONCERN, List.of());
+            // Until this is stored, a hook that disappeared would be run again.
+            draft.save();
+            tasks.forEach(hooks::release);
         }
     }
 

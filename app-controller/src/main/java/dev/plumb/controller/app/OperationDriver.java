@@ -59,7 +59,7 @@ final class OperationDriver {
             draft.operation(OperationStates.finished(state, Phase.FAILED, "Operation terminated", now));
         } else if (due.isAfter(now)) {
             timers.at(due, "the retry is due");
-        } else if (underWay && problem.reason() == Reason.UNAVAILABLE) {
+        } else if (underWay && (problem.reason() == Reason.UNAVAILABLE || problem.reason() == Reason.UNAUTHENTICATED)) {
             // Starting over would run finished hooks again, and one may have run whose result is not stored yet.
             draft.operation(OperationStates.saying(state, "waiting: " + problem.text()));
         } else {

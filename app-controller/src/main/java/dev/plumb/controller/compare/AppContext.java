@@ -135,7 +135,12 @@ public record AppContext(
     public boolean sees(ResourceKey key) {
         return !excludes(key.groupKind())
                 && cluster.manages(key.namespace())
-                && project.checkResource(cluster, key).isEmpty();
+                && project.checkResource(cluster, key).isEmpty()
+                // Only the destination speaks for the cluster itself, and a deletion goes on although that is
+                // forbidden.
+                && (!key.namespace().isEmpty()
+                        || project.checkDestination(cluster, app.spec().destination())
+                                .isEmpty());
     }
 
     /** Finds the fields of one object that ignoreDifferences selects. */

@@ -2,17 +2,22 @@ package dev.plumb.controller.inspect;
 
 import dev.plumb.api.cluster.Cluster;
 import dev.plumb.api.model.Application;
+import dev.plumb.api.model.ApplicationStatus;
 import dev.plumb.api.model.Destination;
 import dev.plumb.api.model.GroupKind;
+import dev.plumb.api.model.ObjectName;
 import dev.plumb.api.model.ResourceKey;
 import dev.plumb.controller.compare.AppContext;
 import dev.plumb.controller.desired.Directives;
 import dev.plumb.controller.desired.SyncOptions;
 import dev.plumb.controller.live.LiveObject;
 import dev.plumb.controller.plan.Neighbours;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the users of shared objects among the stored Applications, which it reads only when first asked. */
@@ -32,7 +37,7 @@ public final class KnownNeighbours implements Neighbours {
                 ? List.of()
                 : applications().stream()
                         .filter(app -> uses(app, shared))
-                        .map(app -> new User(app.key(), isLeaving(app)))
+                        .map(app -> new User(app.key(), isLeaving(app) && !waitsForUs(app)))
                         .toList();
     }
 
@@ -50,11 +55,39 @@ public final class KnownNeighbours implements Neighbours {
         }
         return (home && app.metadata().namespace().equals(shared.name()))
                 || (deploysHere(app)
-                        && (app.spec().destination().namespace().equals(shared.name())
+                        && ((app.spec().destination().namespace().equals(shared.name()) && mayStillCreate(app))
                                 || app.status().resources().stream()
                                         .anyMatch(
                                                 resource -> resource.namespace().equals(shared.name())
                                                         || resource.key().equals(shared))));
+    }
+
+    // One that is being deleted needs only the namespaces of what is left of it, unless it has hooks to run.
+    private static boolean mayStillCreate(Application app) {
+        return !app.metadata().isBeingDeleted()
+                || app.operation() != null
+                || app.metadata().finalizers().stream().anyMatch(name -> name.contains("-delete-finalizer."));
+    }
+
+    /** Whether it is a parent of the asking Application, at any remove, and so cannot go first. */
+    private boolean waitsForUs(Application user) {
+        Set<ObjectName> seen = new HashSet<>(Set.of(user.key()));
+        for (List<Application> level = List.of(user); !level.isEmpty(); ) {
+            Set<ObjectName> children = level.stream()
+                    .flatMap(parent -> parent.status().resources().stream())
+                    .map(ApplicationStatus.Resource::key)
+                    .filter(key -> key.is(GroupKind.APPLICATION))
+                    .map(ResourceKey::objectName)
+                    .filter(seen::add)
+                    .collect(Collectors.toSet());
+            if (children.contains(context.app().key())) {
+                return true;
+            }
+            level = applications().stream()
+                    .filter(app -> children.contains(app.key()))
+                    .toList();
+        }
+        return false;
     }
 
     private boolean deploysHere(Application app) {

@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -83,7 +84,7 @@ public final class Discovery {
     public List<ApiType> listable() {
         Map<GroupKind, ApiType> types = new LinkedHashMap<>();
         for (String apiVersion : apiVersions()) {
-            kindsOrNone(apiVersion).stream()
+            kindsOf(apiVersion, status -> status != 0).stream()
                     .filter(Served::watchable)
                     .forEach(each -> types.putIfAbsent(each.type().groupKind(), each.type()));
         }
@@ -108,7 +109,7 @@ public final class Discovery {
             Set<String> offered = new TreeSet<>();
             for (String apiVersion : apiVersions()) {
                 offered.add(apiVersion);
-                kindsOrNone(apiVersion)
+                kindsOf(apiVersion, Discovery::isLasting)
                         .forEach(each ->
                                 offered.add(apiVersion + "/" + each.type().kind()));
             }
@@ -128,18 +129,23 @@ public final class Discovery {
     }
 
     // A group that stops answering keeps its last known kinds, so that charts do not render differently for a moment.
-    private Collection<Served> kindsOrNone(String apiVersion) {
+    private Collection<Served> kindsOf(String apiVersion, IntPredicate meansNone) {
         Fetched<Map<String, Served>> known = byApiVersion.get(apiVersion);
         try {
             return (known == null || known.isOlderThan(OVERVIEW_LASTS) ? fetch(apiVersion) : known)
                     .value()
                     .values();
         } catch (KubeException e) {
-            if (e.status() == 0) {
+            if (e.status() == 0 || (known == null && !meansNone.test(e.status()))) {
                 throw e;
             }
             return known == null ? List.of() : known.value().values();
         }
+    }
+
+    // As from an aggregated API whose Pod is down. Any other fault must not make a chart drop objects.
+    private static boolean isLasting(int status) {
+        return status == 503 || status == 403;
     }
 
     private Fetched<Map<String, Served>> fetch(String apiVersion) {

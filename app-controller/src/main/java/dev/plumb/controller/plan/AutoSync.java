@@ -61,6 +61,9 @@ public record AutoSync(
         } else if (last.phase() != Phase.SUCCEEDED) {
             return new Refuse(
                     "Failed last sync attempt to [" + String.join(" ", revisionsOf(last)) + "]: " + last.message());
+        } else if (Memo.of(app).filter(Memo::failed).isPresent()) {
+            return new Refuse(
+                    "The last full sync to " + release.label() + " failed. Push a fix, or sync all of it by hand.");
         }
         return policy.selfHeal() && !work.isEmpty() ? selfHeal(last, work, now) : new Idle();
     }

@@ -10,7 +10,7 @@ import dev.plumb.api.problem.Reason;
 import java.time.Duration;
 
 /** How long a failed operation and a repeated self-heal wait. */
-public final class Backoffs {
+final class Backoffs {
     private Backoffs() {}
 
     public static boolean allowsAnother(Retry retry, long retriesSoFar) {

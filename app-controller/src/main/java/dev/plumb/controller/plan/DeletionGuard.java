@@ -4,6 +4,7 @@ import dev.plumb.api.model.Application;
 import dev.plumb.api.model.GroupKind;
 import dev.plumb.api.model.ObjectName;
 import dev.plumb.controller.compare.Compared;
+import dev.plumb.controller.compare.Comparison;
 import dev.plumb.controller.desired.Desired;
 import dev.plumb.controller.desired.Directives;
 import dev.plumb.controller.desired.SyncOptions;
@@ -48,12 +49,27 @@ public interface DeletionGuard {
                 "this Application still has objects in it");
     }
 
+    /** Deleting a Namespace would take with it what must not be pruned, or not without approval. */
+    static DeletionGuard namespaceHoldsKept(Comparison comparison, SyncOptions application) {
+        return when(
+                item -> item.key().is(GroupKind.NAMESPACE)
+                        && comparison.stream()
+                                .anyMatch(inside -> inside.key()
+                                                .namespace()
+                                                .equals(item.key().name())
+                                        && (optedOut("Prune", application)
+                                                        .objection(inside)
+                                                        .isPresent()
+                                                || Approval.isNeededToPrune(inside, application))),
+                "it holds objects that are kept");
+    }
+
     /** Users that are on their way out do not object; the caller waits for them instead. */
     static DeletionGuard usedByOthers(Neighbours neighbours, ObjectName self) {
         return item -> neighbours.usersOf(item.key()).stream()
                 // An Application cannot finish, or even be deleted, without its project.
                 .filter(user ->
-                        user.application().equals(self) ? item.key().is(GroupKind.APP_PROJECT) : !user.beingDeleted())
+                        user.application().equals(self) ? item.key().is(GroupKind.APP_PROJECT) : !user.leaving())
                 .findFirst()
                 .map(user -> "Application " + user.application() + " still uses it");
     }
@@ -69,11 +85,12 @@ public interface DeletionGuard {
     }
 
     /** The guards of a prune. */
-    static DeletionGuard forPrune(Application app, Desired desired, SyncOptions options, Neighbours neighbours) {
+    static DeletionGuard forPrune(Application app, Comparison comparison, SyncOptions options, Neighbours neighbours) {
         return all(
                 NEVER_A_CRD,
                 optedOut("Prune", options),
-                namespaceStillNeeded(desired),
+                namespaceStillNeeded(comparison.desired()),
+                namespaceHoldsKept(comparison, options),
                 usedByOthers(neighbours, app.key()));
     }
 

@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.plumb.api.cluster.ApiType;
 import dev.plumb.api.model.Application;
+import dev.plumb.api.model.Destination;
 import dev.plumb.api.model.GroupKind;
 import dev.plumb.api.model.Operation;
 import dev.plumb.api.model.OperationState;
+import dev.plumb.api.model.Phase;
 import dev.plumb.controller.compare.Comparison;
+import dev.plumb.controller.compare.Verdict;
 import dev.plumb.controller.desired.Target;
 import java.time.Instant;
 import java.util.List;
@@ -23,9 +26,12 @@ import org.jspecify.annotations.Nullable;
  * @param startedAt ties it to that operation; any other was started by someone else
  * @param run tells this operation's hooks from those of earlier ones
  * @param content what automation counts as tried; "" once other content has been live since
+ * @param failed whether the last full sync failed, whatever dry runs and partial syncs have come since
+ * @param destination where it began to sync to; null for an operation that Argo CD began
  * @param basis the content that Git had at the start, where the operation syncs to another
  * @param types the ones that it may apply and {@code status.resources} does not name
  * @param pruneWaves the waves of what there was to prune, unless that is only wave 0
+ * @param prunes how many objects there were to prune
  * @param pruneHeld whether its prunes wait for a person
  * @param rollback whether it restores or keeps the last healthy release
  */
@@ -33,9 +39,12 @@ public record Memo(
         @Nullable Instant startedAt,
         String run,
         String content,
+        boolean failed,
+        @Nullable Destination destination,
         String basis,
         List<ApiType> types,
         List<Integer> pruneWaves,
+        long prunes,
         boolean pruneHeld,
         boolean rollback) {
     public static final StateAnnotation<Memo> ANNOTATION = new StateAnnotation<>("operation", Memo.class);
@@ -58,9 +67,12 @@ public record Memo(
                 state.startedAt(),
                 Long.toString(state.startedAt().getEpochSecond()),
                 "",
+                false,
+                null,
                 "",
                 List.of(),
                 List.of(),
+                0,
                 false,
                 false);
     }
@@ -81,19 +93,47 @@ public record Memo(
                 && (sync.resources().isEmpty()
                         || state.operation().initiatedBy().automated());
         List<Integer> waves = Planner.pruneWaves(comparison, sync);
+        Memo before = ANNOTATION.read(app.metadata());
         return new Memo(
                 state.startedAt(),
                 around.random().substring(0, RUN_LENGTH),
-                whole ? release.content() : ANNOTATION.read(app.metadata()).content(),
+                whole ? release.content() : before.content(),
+                before.failed() && !isFull(sync),
+                app.spec().destination(),
                 around.newestContent().equals(release.content()) ? "" : around.newestContent(),
                 types,
                 waves.equals(ONLY_WAVE_ZERO) ? List.of() : waves,
+                prunesIn(comparison),
                 around.pruneHeld(),
                 around.rollback());
     }
 
     public Memo withContent(String other) {
-        return new Memo(startedAt, run, other, basis, types, pruneWaves, pruneHeld, rollback);
+        return with(other, failed, pruneHeld);
+    }
+
+    public Memo withPruneHeld() {
+        return with(content, failed, true);
+    }
+
+    /** Once its operation has finished. */
+    public Memo after(OperationState done) {
+        Operation.Sync sync = done.operation().sync();
+        return sync != null && isFull(sync) ? with(content, done.phase() != Phase.SUCCEEDED, pruneHeld) : this;
+    }
+
+    private Memo with(String tried, boolean inVain, boolean held) {
+        return new Memo(startedAt, run, tried, inVain, destination, basis, types, pruneWaves, prunes, held, rollback);
+    }
+
+    private static boolean isFull(Operation.Sync sync) {
+        return !sync.dryRun() && sync.resources().isEmpty();
+    }
+
+    public static long prunesIn(Comparison comparison) {
+        return comparison.stream()
+                .filter(item -> item.is(Verdict.Kind.EXTRANEOUS))
+                .count();
     }
 
     public List<Integer> allPruneWaves() {

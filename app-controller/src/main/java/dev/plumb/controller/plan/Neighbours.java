@@ -7,8 +7,12 @@ import java.util.List;
 
 /** Who else relies on the things that Applications share. */
 public interface Neighbours {
-    /** An Application that deploys into a Namespace, or belongs to an AppProject. */
-    record User(ObjectName application, boolean beingDeleted) {}
+    /**
+     * An Application that deploys into a Namespace, or belongs to an AppProject.
+     *
+     * @param leaving whether it will be gone without the asking Application going first
+     */
+    record User(ObjectName application, boolean leaving) {}
 
     /** The users of an object in the asking Application's cluster, itself included. None for other kinds. */
     List<User> usersOf(ResourceKey shared);

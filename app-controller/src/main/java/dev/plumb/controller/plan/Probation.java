@@ -37,6 +37,8 @@ public record Probation(
     public static final StateAnnotation<Probation> ANNOTATION = new StateAnnotation<>("release", Probation.class);
     public static final Probation NONE = new Probation(null, "", null, null, "");
 
+    private static final Info ROLLBACK = new Info("Reason", "Automatic rollback");
+
     /** How long a release may take to become healthy; empty where rollback is off or the setting cannot be read. */
     public static Optional<Duration> patience(Application app) {
         return Durations.parseOrSeconds(app.metadata().annotation(SETTING).strip());
@@ -125,7 +127,7 @@ public record Probation(
         return new Operation(
                 operation.sync(),
                 operation.initiatedBy(),
-                List.of(new Info("Reason", "Automatic rollback")),
+                List.of(ROLLBACK),
                 new Retry(operation.retry().limit(), operation.retry().backoff(), false));
     }
 
@@ -141,5 +143,10 @@ public record Probation(
                         "RolledBackWarning",
                         "Revision " + bad.label() + " " + why + ", so " + good.label()
                                 + " was restored. Push a fix, or sync by hand to try it again."));
+    }
+
+    /** Whether automation asked for this operation to restore the good release. */
+    public static boolean isRollback(Operation operation) {
+        return operation.initiatedBy().automated() && operation.info().contains(ROLLBACK);
     }
 }

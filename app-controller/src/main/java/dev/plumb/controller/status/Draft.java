@@ -6,6 +6,7 @@ import dev.plumb.api.model.Condition;
 import dev.plumb.api.model.ObjectMeta;
 import dev.plumb.api.model.Operation;
 import dev.plumb.api.model.OperationState;
+import dev.plumb.controller.plan.Memo;
 import dev.plumb.controller.plan.OperationStates;
 import dev.plumb.controller.plan.StateAnnotation;
 import java.time.Instant;
@@ -99,6 +100,9 @@ public final class Draft {
                 state,
                 finished ? OperationStates.history(app(), state) : status.history(),
                 finished ? state.finishedAt() : status.reconciledAt());
+        if (finished) {
+            Memo.of(app()).ifPresent(memo -> remember(Memo.ANNOTATION, memo.after(state)));
+        }
     }
 
     /** Notes that the status is of a listing that someone asked for. */

@@ -61,8 +61,7 @@ public record Attempt(
 
     DeletionGuard guard() {
         return DeletionGuard.all(
-                DeletionGuard.forPrune(
-                        context.app(), comparison.desired(), SyncOptions.of(sync().syncOptions()), neighbours),
+                DeletionGuard.forPrune(context.app(), comparison, SyncOptions.of(sync().syncOptions()), neighbours),
                 DeletionGuard.when(item -> memo.pruneHeld(), "the deletion waits for a person"),
                 item -> memo.rollback() ? DeletionGuard.KEEPS_DATA_IN_A_ROLLBACK.objection(item) : Optional.empty());
     }

@@ -79,7 +79,7 @@ public final class Hooks {
         ObjectNode marked = plain.applied();
         Json.objectAt(marked, "metadata", "annotations").put(RUN, runAt(hook));
         // One without health is finished once it exists, so it has no result to lose.
-        if (!hook.stage().isDeletion() && Facts.of(context, marked).health() != null) {
+        if (Facts.of(context, marked).health() != null) {
             Json.objectAt(marked, "metadata").withArrayProperty("finalizers").add(Names.HOOK_FINALIZER);
         }
         return new Change(type, marked, marked, plain.live(), plain.removed());
@@ -124,7 +124,7 @@ public final class Hooks {
     }
 
     /** Only once its result has been stored. */
-    void release(Task.Hook hook) {
+    public void release(Task.Hook hook) {
         made(hook).ifPresent(deleter::release);
     }
 

@@ -14,6 +14,7 @@ import dev.plumb.api.secret.Redactor;
 import dev.plumb.controller.apply.Writer;
 import dev.plumb.controller.compare.AppContext;
 import dev.plumb.controller.compare.Compared;
+import dev.plumb.controller.compare.Verdict;
 import dev.plumb.controller.desired.Target;
 import dev.plumb.controller.live.LiveObject;
 import dev.plumb.controller.plan.Task;
@@ -62,10 +63,18 @@ final class WaveRunner {
         for (List<Task> sameKind : byKind.values()) {
             sameKind.forEach(this::skipIfUnchanged);
             context.link().forEach(sameKind.stream().filter(results::isPending).toList(), this::start);
-            if (sameKind.stream().anyMatch(results::isPending)) {
+            if (sameKind.stream().anyMatch(task -> results.isPending(task) && !mayWaitForLaterKinds(task))) {
                 return;
             }
         }
+    }
+
+    // A claim that is being deleted stays for as long as it is mounted, and only a later kind can change that.
+    private static boolean mayWaitForLaterKinds(Task task) {
+        return task instanceof Task.Apply apply
+                && apply.item().isBeingDeleted()
+                && !task.key().is(GroupKind.NAMESPACE)
+                && !task.key().is(GroupKind.CRD);
     }
 
     private void skipIfUnchanged(Task task) {
@@ -164,7 +173,9 @@ final class WaveRunner {
     }
 
     private void follow(Task.Apply task, OperationState.ResourceResult result, Compared item) {
-        if (item.live() == null) {
+        if (item.is(Verdict.Kind.FORBIDDEN)) {
+            results.fail(task, item.verdict().message());
+        } else if (item.live() == null) {
             // Someone deleted it while the wave waited, so it would never become healthy.
             results.forget(task);
         } else if (isDone(item)) {

@@ -196,7 +196,7 @@ class PlannerTest {
                 ? List.of(new Neighbours.User(new ObjectName("argocd", "other"), false))
                 : List.of();
         DeletionGuard guard = DeletionGuard.forPrune(
-                Binder.empty(Application.class), comparison.desired(), SyncOptions.of(List.of(option)), neighbours);
+                Binder.empty(Application.class), comparison, SyncOptions.of(List.of(option)), neighbours);
         assertThat(comparison.stream().filter(item -> item.target() == null).map(item -> guard.objection(item)
                         .orElse("")))
                 .containsExactly(objection);

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 /** How long commands take from a shell, through bin/plumb, beside kubectl. {@code -Drounds=N} sets the sample size. */
 @LabTest
 class CommandBenchmark {
-    private static final int ROUNDS = Integer.getInteger("rounds", 15);
+    private static final int ROUNDS = Integer.getInteger("rounds", 21);
 
     private record Command(String label, int exit, List<String> words) {}
 

@@ -3,6 +3,8 @@ package dev.plumb.e2e.preview;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plumb.e2e.Docs;
+import dev.plumb.e2e.Lab;
+import dev.plumb.e2e.LabEngine;
 import dev.plumb.e2e.LabTest;
 import dev.plumb.e2e.Ran;
 import dev.plumb.e2e.Scene;
@@ -10,12 +12,16 @@ import dev.plumb.sandbox.program.Program;
 import dev.plumb.sandbox.program.Programs;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** One change among 1,000 Applications, as a new process with an empty cache. */
 @LabTest
+@Execution(ExecutionMode.SAME_THREAD)
 class PreviewBenchmark {
     private static final int APPLICATIONS = 1_000;
 
@@ -34,16 +40,29 @@ class PreviewBenchmark {
         }
         scene.repo().commit(files);
         scene.repo().commitOn("proposal", Map.of("envs/app-500/settings.yaml", Docs.configMap("web-500", "changed")));
+        Programs.find(Program.KUSTOMIZE);
+        String plumb = Lab.home().resolve("bin/plumb").toString();
+        // Builds Plumb if need be.
+        Ran.process(List.of(plumb, "--version"), Map.of()).succeeded();
         Map<String, String> environment = Map.of(
                 "PATH",
-                Programs.find(Program.KUSTOMIZE).getParent().toString(),
+                LabEngine.pathWithRenderers(),
                 "XDG_CACHE_HOME",
                 scene.folder().toString());
 
         long start = System.nanoTime();
         Ran ran = Ran.process(
-                Ran.plumbCommand(
-                        "preview", "--repo", scene.repo().url(), "--base", "main", "--head", "proposal", "-o", "json"),
+                List.of(
+                        plumb,
+                        "preview",
+                        "--repo",
+                        scene.repo().url(),
+                        "--base",
+                        "main",
+                        "--head",
+                        "proposal",
+                        "-o",
+                        "json"),
                 environment);
         Duration took = Duration.ofNanos(System.nanoTime() - start);
 

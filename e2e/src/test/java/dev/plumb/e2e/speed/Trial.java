@@ -36,7 +36,7 @@ final class Trial {
     private static final Duration PATIENCE = Duration.ofMinutes(30);
     private static final Duration QUIET_FOR = Duration.ofSeconds(3);
     private static final Pattern WRITES = Pattern.compile(
-            "(?m)^apiserver_request_total\\{(?!.*\"leases\").*verb=\"(?:POST|PUT|PATCH|APPLY|DELETE)\".*} (\\S+)$");
+            "(?m)^apiserver_request_total\\{(?!.*\"(?:leases|ipaddresses)\").*verb=\"(?:POST|PUT|PATCH|APPLY|DELETE)\".*} (\\S+)$");
 
     private final LabCluster cluster;
     private final Monorepo monorepo;
@@ -170,7 +170,7 @@ final class Trial {
         return versions;
     }
 
-    /** As the API server counts them: dry runs and events included, Leases left out. */
+    /** As the API server counts them, with dry runs and events. Not Leases, nor the IPAddress that it makes for a Service. */
     private double writes() {
         return WRITES.matcher(cluster.kubectl("get", "--raw", "/metrics"))
                 .results()

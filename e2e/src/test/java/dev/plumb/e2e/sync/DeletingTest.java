@@ -14,6 +14,7 @@ import dev.plumb.e2e.Doc;
 import dev.plumb.e2e.LabTest;
 import dev.plumb.e2e.Probe;
 import dev.plumb.e2e.Scene;
+import dev.plumb.e2e.Wait;
 import dev.plumb.sandbox.git.GitFile;
 import java.util.List;
 import java.util.Map;
@@ -226,5 +227,57 @@ class DeletingTest {
 
         assertThat(homeless.condition("DeletionError")).contains("nowhere");
         lost.gone();
+    }
+
+    @Test
+    void aNamespaceIsNotPrunedFromUnderAnObjectThatMustStay(Scene scene) {
+        Doc namespace = Steps.namespace(scene.name() + "-data");
+        Doc data = configMap("data").in(namespace.name()).argo("sync-options", "Prune=false");
+        AppProbe app = scene.deploy(KEPT, namespace, data);
+
+        scene.pushWithout(namespace, data);
+        app.sync("prune: true").phase("Succeeded");
+
+        assertThat(app.text("status.operationState.syncResult.resources[kind=Namespace].message"))
+                .contains("kept");
+        scene.live("Namespace", namespace.name()).expect("status.phase", "Active");
+    }
+
+    @Test
+    void aChildDoesNotWaitForTheParentThatWaitsForIt(Scene scene) {
+        Doc namespace = Steps.namespace(scene.name() + "-both");
+        Doc child = cascading(scene.application("child"))
+                .named(scene.name() + "-child")
+                .argo("sync-wave", "1");
+        scene.apply(namespace);
+        AppProbe root = scene.deploy(
+                cascading(scene.application("root")),
+                Map.of("root/child.yaml", child, "root/a.yaml", KEPT.in(namespace.name()), "child/ns.yaml", namespace));
+        scene.app(child.name()).synced();
+
+        root.hasFinalizer(Names.RESOURCES_FINALIZER).delete().gone();
+
+        assertThat(scene.app(child.name()).exists()).isFalse();
+    }
+
+    @Test
+    void aFinishedDeletionHookThatIsCleanedAwayIsNotRunAgain(Scene scene) {
+        AppProbe app = scene.deploy(
+                cascading(scene.application()),
+                Scene.files(
+                        KEPT,
+                        job("quick").argo("hook", "PreDelete"),
+                        job("slow", "task:never").argo("hook", "PreDelete")));
+        app.hasFinalizer("pre-delete-finalizer.argocd.argoproj.io").delete();
+        Probe quick = scene.live("Job", "quick").expect("status.conditions[type=Complete].status", "True");
+        String uid = quick.text("metadata.uid");
+
+        quick.delete();
+
+        Wait.stays(Steps.A_WHILE, () -> assertThat(quick.text("metadata.uid")).isEqualTo(uid));
+        Steps.finishPods(scene, "{phase: Succeeded}");
+        app.gone();
+        quick.gone();
+        scene.live("Job", "slow").expect("metadata.finalizers", null);
     }
 }

@@ -14,6 +14,7 @@ import dev.plumb.e2e.LabTest;
 import dev.plumb.e2e.Probe;
 import dev.plumb.e2e.Scene;
 import dev.plumb.e2e.Wait;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -241,5 +242,32 @@ class OperationsTest {
                 .expect("metadata.labels.team", null)
                 .expect("metadata.annotations", null);
         assertThat(Steps.event(scene, "OperationCompleted")).contains("succeeded");
+    }
+
+    @Test
+    void aDryRunDoesNotLetSelfHealReleaseACommitWhoseHookFailed(Scene scene) {
+        AppProbe app = scene.deploy(
+                scene.application().set("spec.syncPolicy.retry.limit", 0), Scene.files(configMap("main", "old")));
+        scene.push(job("migrate", "task:fail").argo("hook", "PreSync"), configMap("main", "new"));
+        app.condition("SyncError");
+
+        app.sync("dryRun: true").phase("Succeeded");
+
+        app.await("automation to stay stopped", stored -> stored.toString().contains("The last full sync"));
+        assertThat(scene.live("ConfigMap", "main").text("data.key")).isEqualTo("old");
+    }
+
+    @Test
+    void anObjectThatIsStuckInDeletionHoldsUpNoOtherKind(Scene scene) {
+        AppProbe app = scene.deploy(configMap("stuck"), deployment("web"));
+        Probe stuck = scene.live("ConfigMap", "stuck");
+        stuck.set("metadata.finalizers", List.of("example.com/hold"));
+        stuck.delete();
+
+        String commit = scene.push(deployment("web", "web:2"));
+
+        scene.live("Deployment", "web").expect(IMAGE, "web:2");
+        stuck.set("metadata.finalizers", null);
+        app.synced(commit);
     }
 }

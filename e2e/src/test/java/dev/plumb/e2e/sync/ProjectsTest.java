@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.plumb.api.model.Names;
 import dev.plumb.e2e.AppProbe;
 import dev.plumb.e2e.Doc;
+import dev.plumb.e2e.Docs;
 import dev.plumb.e2e.LabTest;
 import dev.plumb.e2e.Probe;
 import dev.plumb.e2e.Scene;
@@ -100,5 +101,36 @@ class ProjectsTest {
         Wait.stays(Steps.A_WHILE, () -> assertThat(project.exists()).isTrue());
         app.delete();
         project.gone();
+    }
+
+    @Test
+    void aDeletionHookIsNotRunOnAClusterThatTheProjectForbids(Scene scene) {
+        scene.install(project(scene.name())
+                .with("spec: {clusterResourceWhitelist: [{group: '*', kind: '*'}]}")
+                .set("spec.destinations.0.server", "https://elsewhere.example.com"));
+        Doc hook = Steps.namespace(scene.name() + "-hook").argo("hook", "PreDelete");
+        scene.repo().commit(Scene.files(hook));
+        AppProbe app = scene.create(inOwnProject(scene).finalizers("pre-delete-finalizer.argocd.argoproj.io"));
+        app.condition("InvalidSpecError");
+
+        app.delete();
+
+        assertThat(app.condition("DeletionError")).contains("not permitted");
+        assertThat(scene.live("Namespace", hook.name()).exists()).isFalse();
+    }
+
+    @Test
+    void aKindThatIsForbiddenWhileItsWaveWaitsFailsTheSync(Scene scene) {
+        scene.install(project(scene.name()));
+        scene.repo()
+                .commit(Scene.files(
+                        Docs.deployment("db", "db:never"), configMap("late").argo("sync-wave", "1")));
+        AppProbe app = scene.create(inOwnProject(scene).manual()).sync();
+        Steps.says(app, "waiting for healthy state");
+
+        scene.install(
+                project(scene.name()).with("spec: {namespaceResourceBlacklist: [{group: apps, kind: Deployment}]}"));
+
+        assertThat(app.phase("Failed")).contains("completed unsuccessfully", "not permitted");
     }
 }

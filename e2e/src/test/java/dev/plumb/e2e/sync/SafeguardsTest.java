@@ -10,6 +10,7 @@ import dev.plumb.api.cluster.WriteOptions;
 import dev.plumb.e2e.AppProbe;
 import dev.plumb.e2e.Doc;
 import dev.plumb.e2e.LabTest;
+import dev.plumb.e2e.Probe;
 import dev.plumb.e2e.Scene;
 import dev.plumb.e2e.Wait;
 import dev.plumb.sandbox.git.GitFile;
@@ -167,5 +168,38 @@ class SafeguardsTest {
         assertThat(Steps.event(scene, "DriftDetected"))
                 .containsPattern("ConfigMap .*/a: data.key changed by night-script at 20");
         assertThat(app.condition("DriftFightWarning")).contains("night-script", "\"jsonPointers\":[\"/data/key\"]");
+    }
+
+    @Test
+    void aNewDestinationDuringASyncDoesNotSlipPastTheBrake(Scene scene) {
+        AppProbe app = scene.deploy(Map.of("many.yaml", many("m", 11)));
+        scene.push(deployment("db", "db:never").argo("sync-wave", "-1"));
+        Steps.says(app, "waiting for healthy state");
+        String other = scene.name() + "-other";
+        scene.cluster().namespace(other);
+
+        app.set("spec.destination.namespace", other);
+
+        assertThat(app.condition("DeletionPausedWarning")).contains("Deleting 12 of");
+        Steps.staysPresent(scene.live("ConfigMap", "m0"));
+    }
+
+    @Test
+    void aClaimThatARollbackSparedIsNotPrunedWhenItsReleaseTurnsOutHealthy(Scene scene) {
+        AppProbe app = scene.deploy(
+                        scene.application().annotate("plumb.dev/rollback-after", "1s"), Scene.files(configMap("a")))
+                .healthy();
+        scene.push(resource("v1", "PersistentVolumeClaim", "data")
+                .with("spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}"));
+        app.condition("RolledBackWarning");
+        app.expect("operation", null);
+        Probe claim = scene.live("PersistentVolumeClaim", "data");
+        String uid = claim.text("metadata.uid");
+
+        claim.editStatus("status: {phase: Bound}");
+
+        app.healthy().expect("status.conditions", null);
+        Steps.staysPresent(claim);
+        assertThat(claim.text("metadata.uid")).isEqualTo(uid);
     }
 }

@@ -32,7 +32,7 @@ import org.awaitility.core.ConditionFactory;
 
 /** Puts one engine through a first sync, pushes, drift and a restart, on an API server of its own. */
 final class Trial {
-    private static final int SAMPLES = 9;
+    private static final int SAMPLES = Integer.getInteger("samples", 9);
     private static final Duration PATIENCE = Duration.ofMinutes(30);
     private static final Duration QUIET_FOR = Duration.ofSeconds(3);
     private static final Pattern WRITES = Pattern.compile(

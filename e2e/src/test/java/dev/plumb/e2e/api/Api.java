@@ -109,7 +109,9 @@ record Api(String url, Map<String, String> headers) {
 
     /** A session of a local account that has no password. */
     static Api account(Scene scene, String name) {
-        return anonymous(scene).as(Jwt.sign(claims(name + ":login"), signingKey(scene)));
+        // The key comes first: a token from before the admin's first password does not count.
+        String key = signingKey(scene);
+        return anonymous(scene).as(Jwt.sign(claims(name + ":login"), key));
     }
 
     /** Declares accounts, and sets the policy. */

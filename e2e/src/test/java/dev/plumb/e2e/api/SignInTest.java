@@ -61,8 +61,9 @@ class SignInTest {
 
     @Test
     void aSessionInItsLastMinutesIsRenewedByCookie(Scene scene) {
-        String ending = Jwt.sign(
-                Api.claims("admin:login").put("exp", Instant.now().getEpochSecond() + 120), Api.signingKey(scene));
+        String key = Api.signingKey(scene);
+        String ending =
+                Jwt.sign(Api.claims("admin:login").put("exp", Instant.now().getEpochSecond() + 120), key);
         String cookie = Api.anonymous(scene)
                 .with("Cookie", "argocd.token=" + ending)
                 .get(APPS)

@@ -32,9 +32,9 @@ class DirectorySourceTest {
                 "app/D.YAML", configMap("upper"),
                 "app/deep/e.yaml", configMap("e"),
                 "app/marked.yaml", "# +argocd:skip-file-rendering\n" + configMap("marked"),
-                "app/x.yaml", GitFile.symlink("../shared/x.yaml"),
-                "app/y", GitFile.symlink("../shared"),
-                "shared/x.yaml", configMap("x")));
+                "app/x.yaml", GitFile.symlink("../common/x.yaml"),
+                "app/y", GitFile.symlink("../common"),
+                "common/x.yaml", configMap("x")));
         assertThat(rig.names("path: app")).containsExactly("a", "b", "c", "x");
         assertThat(rig.names("{path: ./app/, directory: {recurse: true}}")).containsExactly("a", "b", "c", "e", "x");
         assertThat(rig.names("{path: app, directory: {recurse: true, include: '*.{yaml,json}', exclude: 'x.*'}}"))

@@ -47,6 +47,11 @@ class FaultTest {
                     .isEmpty();
         }
 
+        // A short run on a fast machine may not have come to a deletion yet.
+        Wait.until("a deletion to judge", () -> {
+            fleet.act();
+            return auditor.deletions() > 0;
+        });
         // Kubernetes' own controllers take up to a minute to return after their API server has.
         Wait.await()
                 .atMost(Wait.LIMIT.multipliedBy(4))
@@ -56,7 +61,7 @@ class FaultTest {
                         .isEmpty());
         assertThat(auditor.offences()).isEmpty();
         assertThat(auditor.hookRuns()).isPositive();
-        assertThat(auditor.deletions()).isPositive();
+
         assertThat(scene.engine().process().terminate(Duration.ofSeconds(10)))
                 .as("SIGTERM stops it")
                 .isTrue();

@@ -46,6 +46,7 @@ public record OperationState(
             @Nullable Phase hookPhase,
             String syncPhase,
             List<String> images) {
+        public static final String PRUNED = "Pruned";
 
         public ResourceKey key() {
             return new ResourceKey(group, kind, namespace, name);

@@ -28,7 +28,6 @@ import dev.plumb.controller.plan.DependsOn;
 import dev.plumb.controller.queue.Outcome;
 import dev.plumb.controller.queue.WorkQueue;
 import dev.plumb.controller.share.Share;
-import dev.plumb.controller.status.Allowance;
 import dev.plumb.controller.status.Announcer;
 import dev.plumb.controller.status.StatusWriter;
 import java.time.Duration;
@@ -58,8 +57,7 @@ public final class AppController implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(AppController.class);
     private static final String SKIP_RECONCILE = "argocd.argoproj.io/skip-reconcile";
     private static final int DEFAULT_WORKERS = 8;
-    private static final int MINOR_EVENT_BURST = 100;
-    private static final Duration MINOR_EVENT_SPACING = Duration.ofMillis(500);
+
     // Long enough for the Applications that a push names to go live before the others are looked at.
     private static final Duration HEAD_START = Duration.ofMillis(300);
 
@@ -81,8 +79,7 @@ public final class AppController implements AutoCloseable {
         events = new Events(kube, StatusWriter.MANAGER);
         destinations = new Destinations(kube, this::liveChanged);
         housekeeping = new Housekeeping(home, destinations, states.values(), this::refresh);
-        Announcer announcer =
-                new Announcer(events, new Allowance(MINOR_EVENT_BURST, MINOR_EVENT_SPACING, System::nanoTime));
+        Announcer announcer = new Announcer(events);
         SyncMetrics metrics = new SyncMetrics(source, home::installation);
         services = new Services(
                 home,

@@ -14,18 +14,13 @@ import dev.plumb.controller.event.Events;
 import dev.plumb.controller.plan.DriftRecord;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Tells people what a write of status changed: in events, the log and the metrics.
- *
- * @param minorAllowed whether one more event that only tells of routine is worth its request
- */
-public record Announcer(Events events, BooleanSupplier minorAllowed) {
+/** Tells people what a write of status changed: in events, the log and the metrics. */
+public record Announcer(Events events) {
     private static final Logger LOG = LoggerFactory.getLogger(Announcer.class);
 
     public void written(Application before, Application after) {
@@ -37,11 +32,12 @@ public record Announcer(Events events, BooleanSupplier minorAllowed) {
             completed(after, state);
         } else if (state != null && !state.equals(old) && another) {
             Operation.Initiator by = state.operation().initiatedBy();
-            minor(
-                    after,
-                    "OperationStarted",
-                    (by.automated() ? "Initiated automated sync" : by.username() + " initiated sync") + " to '"
-                            + revision(state) + "'");
+            String target = " to '" + revision(state) + "'";
+            if (by.automated()) {
+                routine(after, "OperationStarted", "Initiated automated sync" + target);
+            } else {
+                tell(after, Events.Severity.NORMAL, "OperationStarted", by.username() + " initiated sync" + target);
+            }
         }
         HealthStatus health = after.status().health().status();
         if (health == HealthStatus.DEGRADED && before.status().health().status() != health) {
@@ -84,17 +80,24 @@ public record Announcer(Events events, BooleanSupplier minorAllowed) {
 
         String subject = (sync == null || sync.resources().isEmpty() ? "Sync" : "Partial sync") + " operation to "
                 + revision(state);
-        boolean well = state.phase() == Phase.SUCCEEDED;
-        tell(
-                app,
-                well ? Events.Severity.NORMAL : Events.Severity.WARNING,
-                "OperationCompleted",
-                subject + (well ? " succeeded" : " failed: " + state.message()));
+        if (state.phase() != Phase.SUCCEEDED) {
+            tell(app, Events.Severity.WARNING, "OperationCompleted", subject + " failed: " + state.message());
+        } else if (state.operation().initiatedBy().automated() && !hasPruned(state)) {
+            routine(app, "OperationCompleted", subject + " succeeded");
+        } else {
+            tell(app, Events.Severity.NORMAL, "OperationCompleted", subject + " succeeded");
+        }
+    }
+
+    private static boolean hasPruned(OperationState state) {
+        return state.syncResult() != null
+                && state.syncResult().resources().stream()
+                        .anyMatch(result -> result.status().equals(OperationState.ResourceResult.PRUNED));
     }
 
     private void changed(Application app, String what, @Nullable Object from, @Nullable Object to) {
         if (!Objects.equals(from, to)) {
-            minor(app, "ResourceUpdated", change(what, from, to));
+            routine(app, "ResourceUpdated", change(what, from, to));
         }
     }
 
@@ -102,10 +105,9 @@ public record Announcer(Events events, BooleanSupplier minorAllowed) {
         return "Updated " + what + " status: " + requireNonNullElse(from, "none") + " -> " + to;
     }
 
-    private void minor(Application app, String reason, String message) {
-        if (minorAllowed.getAsBoolean()) {
-            tell(app, Events.Severity.NORMAL, reason, message);
-        }
+    private void routine(Application app, String reason, String message) {
+        LOG.info("{}", message);
+        events.recordRoutine(ApiType.APPLICATION, app.metadata(), reason, message);
     }
 
     private static String revision(OperationState state) {

@@ -15,7 +15,7 @@ import java.util.Optional;
 final class Results {
     static final String SYNCED = "Synced";
     static final String FAILED = "SyncFailed";
-    static final String PRUNED = "Pruned";
+    static final String PRUNED = OperationState.ResourceResult.PRUNED;
     static final String SKIPPED = "PruneSkipped";
     private static final int LONGEST_MESSAGE = 2_000;
 

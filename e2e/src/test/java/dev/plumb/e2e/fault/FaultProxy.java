@@ -11,7 +11,6 @@ import dev.plumb.e2e.Doc;
 import dev.plumb.e2e.LabCluster;
 import dev.plumb.sandbox.process.Ports;
 import java.io.BufferedReader;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -23,11 +22,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,8 +34,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 import tools.jackson.databind.JsonNode;
 
 /** Stands between Plumb and a real API server, on loopback. It spoils the requests that it is told to. */
@@ -89,7 +82,7 @@ final class FaultProxy implements AutoCloseable {
         client = HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
                 .proxy(HttpClient.Builder.NO_PROXY)
-                .sslContext(trusting(kubeconfig.text("clusters.0.cluster.certificate-authority-data")))
+                .sslContext(cluster.plane().trust())
                 .build();
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 256);
         server.setExecutor(threads);
@@ -221,21 +214,6 @@ final class FaultProxy implements AutoCloseable {
 
     private static boolean asks(HttpExchange exchange, String parameter) {
         return requireNonNullElse(exchange.getRequestURI().getQuery(), "").contains(parameter);
-    }
-
-    private static SSLContext trusting(String authority) throws IOException, GeneralSecurityException {
-        KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-        store.load(null, null);
-        for (Certificate certificate : CertificateFactory.getInstance("X.509")
-                .generateCertificates(
-                        new ByteArrayInputStream(Base64.getDecoder().decode(authority)))) {
-            store.setCertificateEntry("authority-" + store.size(), certificate);
-        }
-        var managers = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-        managers.init(store);
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(null, managers.getTrustManagers(), null);
-        return context;
     }
 
     @Override

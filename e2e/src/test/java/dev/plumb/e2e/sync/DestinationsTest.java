@@ -1,6 +1,7 @@
 package dev.plumb.e2e.sync;
 
 import static dev.plumb.e2e.Docs.configMap;
+import static dev.plumb.e2e.Docs.deployment;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plumb.api.json.Binder;
@@ -24,6 +25,11 @@ import tools.jackson.databind.node.ObjectNode;
 class DestinationsTest {
     private static Doc deployingTo(Scene scene, String cluster) {
         return scene.application().set("spec.destination", Map.of("name", cluster, "namespace", scene.name()));
+    }
+
+    private static Doc withExpiredToken(Doc secret) {
+        ObjectNode config = Json.parseObject(secret.text("stringData.config")).put("bearerToken", "expired");
+        return secret.set("stringData.config", Json.compact(config));
     }
 
     @Test
@@ -78,9 +84,7 @@ class DestinationsTest {
         edge.namespace(scene.name());
         var silent = scene.closeLater(new ServerSocket(0, 100, InetAddress.getLoopbackAddress()));
         scene.install(edge.secret("hung").set("stringData.server", "https://127.0.0.1:" + silent.getLocalPort()));
-        ObjectNode wrong =
-                Json.parseObject(edge.secret("edge").text("stringData.config")).put("bearerToken", "expired");
-        scene.install(edge.secret("edge").set("stringData.config", Json.compact(wrong)));
+        scene.install(withExpiredToken(edge.secret("edge")));
         scene.engine().start();
         scene.repo().commit(Scene.files(configMap("a")));
         IntStream.range(0, 12)
@@ -106,5 +110,30 @@ class DestinationsTest {
         scene.live("ConfigMap", "a").delete();
         scene.live("ConfigMap", "a").appears();
         app.synced(scene.push(configMap("b", "later")));
+    }
+
+    @Test
+    void anOperationWaitsOutRefusedCredentialsAndRunsNoHookAgain(Scene shared) {
+        Scene scene = shared.isolated();
+        Doc secret = scene.cluster().secret("edge");
+        scene.install(secret);
+        scene.engine().start();
+        scene.repo()
+                .commit(Scene.files(
+                        configMap("hook").argo("hook", "PreSync"),
+                        deployment("db", "db:never"),
+                        configMap("late").argo("sync-wave", "1")));
+        AppProbe app = scene.create(deployingTo(scene, "edge"));
+        Steps.says(app, "waiting for healthy state");
+        String hook = scene.live("ConfigMap", "hook").text("metadata.uid");
+
+        scene.install(withExpiredToken(secret));
+        Steps.says(app, "refused the credentials");
+        assertThat(app.text("status.operationState.message")).startsWith("waiting: ");
+
+        scene.install(secret);
+        Steps.readyPods(scene);
+        assertThat(app.synced().text("status.operationState.retryCount")).isEmpty();
+        assertThat(scene.live("ConfigMap", "hook").text("metadata.uid")).isEqualTo(hook);
     }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plumb.e2e.AppProbe;
 import dev.plumb.e2e.LabTest;
+import dev.plumb.e2e.Probe;
 import dev.plumb.e2e.Scene;
 import java.time.Duration;
 import java.util.Map;
@@ -44,5 +45,36 @@ class RestartTest {
 
         scene.live("Service", "old").gone();
         assertThat(scene.versions("ConfigMap")).isEqualTo(before);
+    }
+
+    @Test
+    void aRollbackThatBeginsAfterARestartAndANewCommitStillSparesTheClaim(Scene shared) {
+        Scene scene = shared.isolated();
+        scene.engine().start();
+        String patience = "metadata.annotations[plumb.dev/rollback-after]";
+        AppProbe app = scene.deploy(scene.application().set(patience, "1h"), Scene.files(configMap("a", "good")))
+                .healthy();
+        String good = scene.repo().head();
+        String bad = scene.push(configMap("a", "bad"), Steps.claim("data"));
+        app.synced(bad);
+        Probe claim = scene.live("PersistentVolumeClaim", "data");
+        String uid = claim.text("metadata.uid");
+
+        // An operation is pinned only once Git has answered.
+        scene.repo().hang();
+        app.set(patience, "1s");
+        app.expect("operation.info.0.value", "Automatic rollback");
+        scene.engine().close();
+        app.expect("status.operationState.syncResult", null).set(patience, "1h");
+
+        // With this commit the bad release is forgotten, so only the operation says that it is a rollback.
+        scene.repo().recover();
+        String fix = scene.repo().commit(Scene.files(configMap("a", "fixed")));
+        scene.engine().start();
+
+        assertThat(app.synced(fix).get("status.history").findValuesAsString("revision"))
+                .containsExactly(good, bad, good, fix);
+        Steps.staysPresent(claim);
+        assertThat(claim.text("metadata.uid")).isEqualTo(uid);
     }
 }

@@ -3,7 +3,6 @@ package dev.plumb.e2e.sync;
 import static dev.plumb.e2e.Docs.configMap;
 import static dev.plumb.e2e.Docs.deployment;
 import static dev.plumb.e2e.Docs.job;
-import static dev.plumb.e2e.Docs.resource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plumb.api.cluster.WriteOptions;
@@ -99,8 +98,7 @@ class SafeguardsTest {
     @Test
     void aDegradedReleaseIsRolledBackWithoutHooksOrDataLossAndHeldThere(Scene scene) {
         Doc hook = configMap("hook").argo("hook", "PreSync");
-        Doc claim = resource("v1", "PersistentVolumeClaim", "data")
-                .with("spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}");
+        Doc claim = Steps.claim("data");
         AppProbe app = scene.deploy(
                         scene.application().annotate("plumb.dev/rollback-after", "1h"),
                         Scene.files(configMap("a", "good"), hook))
@@ -189,8 +187,7 @@ class SafeguardsTest {
         AppProbe app = scene.deploy(
                         scene.application().annotate("plumb.dev/rollback-after", "1s"), Scene.files(configMap("a")))
                 .healthy();
-        scene.push(resource("v1", "PersistentVolumeClaim", "data")
-                .with("spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}"));
+        scene.push(Steps.claim("data"));
         app.condition("RolledBackWarning");
         app.expect("operation", null);
         Probe claim = scene.live("PersistentVolumeClaim", "data");

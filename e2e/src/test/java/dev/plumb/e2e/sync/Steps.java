@@ -77,4 +77,10 @@ final class Steps {
     static Doc namespace(String name) {
         return Docs.resource("v1", "Namespace", name);
     }
+
+    /** Stays Pending, and so Progressing, since nothing provides volumes. */
+    static Doc claim(String name) {
+        return Docs.resource("v1", "PersistentVolumeClaim", name)
+                .with("spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}");
+    }
 }

@@ -1,6 +1,14 @@
 package dev.plumb.sandbox.cluster;
 
+import dev.plumb.api.json.Json;
+import dev.plumb.api.yaml.Yaml;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.util.Base64;
+import javax.net.ssl.SSLContext;
+import tools.jackson.databind.JsonNode;
 
 /** A real, throwaway Kubernetes cluster. */
 public interface ControlPlane extends AutoCloseable {
@@ -9,6 +17,13 @@ public interface ControlPlane extends AutoCloseable {
 
     /** The API server's URL. */
     String server();
+
+    /** Trusts the authority that the kubeconfig names, and no other. */
+    default SSLContext trust() throws IOException, GeneralSecurityException {
+        JsonNode cluster = Yaml.read(Files.readString(kubeconfig()), "the sandbox's kubeconfig")
+                .at("/clusters/0/cluster");
+        return Credentials.trusting(Base64.getDecoder().decode(Json.text(cluster, "certificate-authority-data")));
+    }
 
     /** Takes the API server away. Its data is kept. */
     void stopApiServer();

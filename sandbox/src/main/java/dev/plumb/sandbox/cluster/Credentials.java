@@ -1,8 +1,8 @@
 package dev.plumb.sandbox.cluster;
 
 import dev.plumb.sandbox.process.Folders;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,19 +59,21 @@ final class Credentials {
 
     /** Trusts this API server alone. Fails until it has written its certificates. */
     SSLSocketFactory trust() throws IOException, GeneralSecurityException {
+        return trusting(Files.readAllBytes(certificates())).getSocketFactory();
+    }
+
+    static SSLContext trusting(byte[] pem) throws IOException, GeneralSecurityException {
         KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
         store.load(null, null);
-        try (InputStream in = Files.newInputStream(certificates())) {
-            for (Certificate certificate :
-                    CertificateFactory.getInstance("X.509").generateCertificates(in)) {
-                store.setCertificateEntry("certificate-" + store.size(), certificate);
-            }
+        for (Certificate certificate :
+                CertificateFactory.getInstance("X.509").generateCertificates(new ByteArrayInputStream(pem))) {
+            store.setCertificateEntry("certificate-" + store.size(), certificate);
         }
         var managers = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
         managers.init(store);
         SSLContext context = SSLContext.getInstance("TLS");
         context.init(null, managers.getTrustManagers(), null);
-        return context.getSocketFactory();
+        return context;
     }
 
     void writeKubeconfig(String server) {

@@ -6,6 +6,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.plumb.api.config.Durations;
 import dev.plumb.api.json.Json;
 import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.tls.ServerTrust;
 import java.io.ByteArrayOutputStream;
 import java.net.ConnectException;
 import java.net.URI;
@@ -153,6 +154,6 @@ final class Endpoint {
         HttpClient.Builder client = HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
                 .proxy(new EnvironmentProxy(System.getenv()));
-        return (trust == Trust.ANY ? client.sslContext(AnyCertificate.context()) : client).build();
+        return (trust == Trust.ANY ? client.sslContext(ServerTrust.context(ServerTrust.anyone())) : client).build();
     }
 }

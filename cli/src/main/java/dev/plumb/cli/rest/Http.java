@@ -1,25 +1,16 @@
 package dev.plumb.cli.rest;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.plumb.api.problem.ProblemException;
 import dev.plumb.api.problem.Reason;
 import dev.plumb.api.repository.RepoUrls;
-import java.io.ByteArrayInputStream;
+import dev.plumb.api.tls.ServerTrust;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
-import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
-import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLPeerUnverifiedException;
-import javax.net.ssl.TrustManager;
-import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
@@ -39,13 +30,12 @@ final class Http {
             return builder.build();
         }
         try {
-            X509TrustManager trust = login.insecure() ? new TrustAnyone() : trusting(login.certificates());
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(null, new TrustManager[] {trust}, null);
+            X509TrustManager trust = login.insecure() ? ServerTrust.anyone() : ServerTrust.only(login.certificates());
             if (login.insecure()) {
                 builder.hostnameVerifier((host, session) -> true);
             }
-            return builder.sslSocketFactory(context.getSocketFactory(), trust).build();
+            return builder.sslSocketFactory(ServerTrust.context(trust).getSocketFactory(), trust)
+                    .build();
         } catch (GeneralSecurityException | IOException e) {
             throw new ProblemException(
                     Reason.INVALID_INPUT, "--server-crt holds no usable certificate", "Give a file in PEM format.", e);
@@ -82,31 +72,5 @@ final class Http {
     static void close(OkHttpClient client) {
         client.dispatcher().cancelAll();
         client.connectionPool().evictAll();
-    }
-
-    private static X509TrustManager trusting(String pem) throws GeneralSecurityException, IOException {
-        KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-        store.load(null, null);
-        for (Certificate certificate : CertificateFactory.getInstance("X.509")
-                .generateCertificates(new ByteArrayInputStream(pem.getBytes(UTF_8)))) {
-            store.setCertificateEntry(Integer.toString(store.size()), certificate);
-        }
-        TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-        factory.init(store);
-        return (X509TrustManager) factory.getTrustManagers()[0];
-    }
-
-    /** What --insecure asks for. */
-    private static final class TrustAnyone implements X509TrustManager {
-        @Override
-        public void checkClientTrusted(X509Certificate[] chain, String authType) {}
-
-        @Override
-        public void checkServerTrusted(X509Certificate[] chain, String authType) {}
-
-        @Override
-        public X509Certificate[] getAcceptedIssuers() {
-            return new X509Certificate[0];
-        }
     }
 }

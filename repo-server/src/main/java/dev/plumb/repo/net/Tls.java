@@ -2,12 +2,12 @@ package dev.plumb.repo.net;
 
 import dev.plumb.api.config.Settings;
 import dev.plumb.api.problem.Reason;
+import dev.plumb.api.tls.ServerTrust;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.PrivateKey;
 import java.security.cert.Certificate;
-import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Map;
 import javax.net.ssl.KeyManager;
@@ -27,7 +27,7 @@ final class Tls {
     static void configure(OkHttpClient.Builder client, Access access, String host, KeyManager[] identity) {
         try {
             boolean unchecked = access.repository().insecure();
-            X509TrustManager trust = unchecked ? new TrustAnyone() : rootsFor(access, host);
+            X509TrustManager trust = unchecked ? ServerTrust.anyone() : rootsFor(access, host);
             SSLContext context = SSLContext.getInstance("TLS");
             context.init(identity, new TrustManager[] {trust}, null);
             client.sslSocketFactory(context.getSocketFactory(), trust);
@@ -85,19 +85,5 @@ final class Tls {
         KeyStore store = KeyStore.getInstance("JKS");
         store.load(null, null);
         return store;
-    }
-
-    /** What {@code insecure: "true"} asks for. */
-    private static final class TrustAnyone implements X509TrustManager {
-        @Override
-        public void checkClientTrusted(X509Certificate[] chain, String authType) {}
-
-        @Override
-        public void checkServerTrusted(X509Certificate[] chain, String authType) {}
-
-        @Override
-        public X509Certificate[] getAcceptedIssuers() {
-            return new X509Certificate[0];
-        }
     }
 }

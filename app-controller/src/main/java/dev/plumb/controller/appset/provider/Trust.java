@@ -1,20 +1,12 @@
 package dev.plumb.controller.appset.provider;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.plumb.api.problem.ProblemException;
 import dev.plumb.api.problem.Reason;
-import io.fabric8.kubernetes.client.internal.SSLUtils;
-import java.io.ByteArrayInputStream;
+import dev.plumb.api.tls.ServerTrust;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
 import javax.net.ssl.HttpsURLConnection;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManager;
-import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509TrustManager;
 
 /**
  * Whose certificates a host may show.
@@ -33,9 +25,8 @@ public record Trust(boolean insecure, String authorities) {
             return;
         }
         try {
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(null, insecure ? SSLUtils.trustManagers(null, null, true, null, null) : managers(), null);
-            connection.setSSLSocketFactory(context.getSocketFactory());
+            X509TrustManager trust = insecure ? ServerTrust.anyone() : ServerTrust.only(authorities);
+            connection.setSSLSocketFactory(ServerTrust.context(trust).getSocketFactory());
         } catch (GeneralSecurityException e) {
             throw new ProblemException(
                     Reason.INVALID_INPUT, "caRef holds no readable PEM certificate", "Correct it.", e);
@@ -43,17 +34,5 @@ public record Trust(boolean insecure, String authorities) {
         if (insecure) {
             connection.setHostnameVerifier((name, session) -> true);
         }
-    }
-
-    private TrustManager[] managers() throws GeneralSecurityException, IOException {
-        KeyStore roots = KeyStore.getInstance("JKS");
-        roots.load(null, null);
-        for (Certificate root : CertificateFactory.getInstance("X.509")
-                .generateCertificates(new ByteArrayInputStream(authorities.getBytes(UTF_8)))) {
-            roots.setCertificateEntry("root-" + roots.size(), root);
-        }
-        TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-        factory.init(roots);
-        return factory.getTrustManagers();
     }
 }

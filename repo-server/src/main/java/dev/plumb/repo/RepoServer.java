@@ -18,6 +18,7 @@ import dev.plumb.api.source.RepoQuery;
 import dev.plumb.api.source.RepoRefs;
 import dev.plumb.api.text.Digests;
 import dev.plumb.repo.git.GitStore;
+import dev.plumb.repo.git.GitTree;
 import dev.plumb.repo.git.Signatures;
 import dev.plumb.repo.registry.Artifacts;
 import dev.plumb.repo.registry.ChartQuery;
@@ -79,7 +80,12 @@ public final class RepoServer implements ManifestSource, AutoCloseable {
     }
 
     /** @param source as it is rendered, which for a local directory has another path */
-    private record Opened(Source source, String revision, SourceTree tree, String unverified) {}
+    private record Opened(Source source, String revision, SourceTree tree, String unverified) {
+        /** The revision, or "" for files that stand in for the repository. */
+        String fetchedRevision() {
+            return tree instanceof GitTree || !source.chart().isEmpty() || Sources.isArtifact(source) ? revision : "";
+        }
+    }
 
     private final GitStore git;
     private final Scratch scratch;
@@ -273,7 +279,7 @@ public final class RepoServer implements ManifestSource, AutoCloseable {
         Map<String, SourceTree> refs = new HashMap<>();
         if (all.size() > 1) {
             Sources.checkRefs(
-                    request.sources(), all.stream().map(Opened::revision).toList(), index);
+                    request.sources(), all.stream().map(Opened::fetchedRevision).toList(), index);
             all.stream()
                     .filter(opened -> !opened.source().ref().isEmpty()
                             && opened.source().chart().isEmpty())

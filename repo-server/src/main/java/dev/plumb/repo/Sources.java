@@ -51,7 +51,7 @@ final class Sources {
     /**
      * Checks the refs that one source uses.
      *
-     * @param revisions what each source resolved to
+     * @param revisions what each source resolved to, or "" where other files stand in for it
      */
     static void checkRefs(List<Source> sources, List<String> revisions, int index) {
         HelmOptions helm = sources.get(index).helm();
@@ -64,7 +64,7 @@ final class Sources {
                 throw invalid(
                         "the ref " + source.ref() + " names a source with a chart",
                         "Take value files from a Git source.");
-            } else if (referred || i == index) {
+            } else if ((referred || i == index) && !revisions.get(i).isEmpty()) {
                 String other = needed.put(RepoUrls.normalize(source.repoURL()), revisions.get(i));
                 if (other != null && !other.equals(revisions.get(i))) {
                     throw invalid(

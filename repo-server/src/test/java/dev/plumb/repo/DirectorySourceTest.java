@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.source.Rendered;
 import dev.plumb.api.yaml.Yaml;
 import dev.plumb.sandbox.git.GitFile;
 import java.io.IOException;
@@ -232,5 +233,19 @@ class DirectorySourceTest {
                         .get(0)
                         .unverified())
                 .contains("local directory");
+    }
+
+    @Test
+    void aMalformedGlobMatchesNothingAndSaysSo() {
+        rig.repo.commit("a.yaml", configMap("a"));
+
+        Rendered.Content content = rig.content("{path: ., directory: {exclude: '{a.yaml'}}");
+
+        assertThat(content.manifests()).hasSize(1);
+        assertThat(content.warnings()).singleElement().asString().contains("directory.exclude", "{a.yaml");
+        assertThat(rig.content("{path: ., directory: {include: '[a'}}").warnings())
+                .singleElement()
+                .asString()
+                .contains("directory.include");
     }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.plumb.api.repository.Repositories;
 import dev.plumb.api.source.Freshness;
 import dev.plumb.api.source.Rendered;
+import dev.plumb.api.text.Digests;
 import dev.plumb.repo.render.Scratch;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -144,5 +146,16 @@ class DownloadsTest {
             assertThat(rig.names(web.chartSource(""))).containsExactly("web");
             assertThat(stuck).noneMatch(CompletableFuture::isDone);
         }
+    }
+
+    @Test
+    void noFileNameMakesOneArchivePassForAnother() {
+        String twoInOne = "a, kind=FILE, id=" + Digests.sha256("") + "], Entry[path=b";
+
+        assertThat(Stream.of(Map.of("a", "", "b", ""), Map.of(twoInOne, "")).map(files -> rig.server
+                        .renderArchive(rig.request("path: ."), Tarball.of(files))
+                        .join()
+                        .revisions()))
+                .doesNotHaveDuplicates();
     }
 }

@@ -5,8 +5,11 @@ import static dev.plumb.repo.Rig.configMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plumb.api.source.Capabilities;
+import dev.plumb.api.source.RenderRequest;
 import dev.plumb.api.source.Rendered;
+import dev.plumb.sandbox.git.GitFile;
 import dev.plumb.sandbox.git.GitRepo;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -199,5 +202,45 @@ class HelmSourceTest {
     void aBrokenValueFileIsNamedByItsPath() {
         rig.repo.commit("env/prod.yaml", "a: [");
         rig.failure("{path: chart, helm: {valueFiles: [/env/prod.yaml]}}").contains("parse env/prod.yaml");
+    }
+
+    @Test
+    void aDanglingSymlinkLeadsNowhereEvenOnceTheFolderThatItNamesIsMade() {
+        // Packaging the dependency makes charts/, and by way of up the link would then end at the checkout's own
+        // folder.
+        rig.repo.commit(Map.of(
+                "chart/Chart.yaml",
+                        chartFile("demo", "1.0.0")
+                                + "dependencies: [{name: lib, version: 1.0.0, repository: 'file://../lib'}]",
+                "lib/Chart.yaml", chartFile("lib", "1.0.0"),
+                "other/up", GitFile.symlink(".."),
+                "chart/link", GitFile.symlink("charts/../../other/up/../values/inline.yaml"),
+                "chart/templates/out.yaml", configMap("a", "{a: {{ .Files.Get \"link\" | quote }} }")));
+
+        rig.failure("{path: chart, helm: {values: 'outside: 1'}}").contains("symlink", "no such file");
+    }
+
+    @Test
+    void aLinkedTemplateMayBeSavedAsUtf16() {
+        rig.repo.commit(Map.of(
+                "chart/templates/linked.yaml", GitFile.symlink("../../common/a.yaml"),
+                "chart/templates/more", GitFile.symlink("../../more"),
+                "common/a.yaml", configMap("a").getBytes(StandardCharsets.UTF_16),
+                "more/b.yaml", configMap("b").getBytes(StandardCharsets.UTF_16)));
+
+        assertThat(rig.names("path: chart")).containsExactly("a", "b", "shop.web");
+    }
+
+    @Test
+    void anUploadedChartTakesValuesFromARefToItsOwnRepository() {
+        rig.repo.commit("prod.yaml", "a: committed");
+        byte[] upload = Tarball.of(Map.of(
+                "chart/Chart.yaml",
+                chartFile("demo", "1.0.0"),
+                "chart/templates/a.yaml",
+                configMap("up-{{ .Values.a }}")));
+        RenderRequest request = rig.request("{path: chart, helm: {valueFiles: [$values/prod.yaml]}}", "{ref: values}");
+
+        assertThat(Rig.names(rig.server.renderArchive(request, upload).join())).containsExactly("up-committed");
     }
 }

@@ -238,4 +238,53 @@ class KustomizeSourceTest {
         assertThat(process.waitFor()).as(arguments).isZero();
         return output;
     }
+
+    @Test
+    void optionsEditAFieldHoweverItIsCapitalised() {
+        rig.repo.commit(Map.of(
+                "kustomization.yaml", """
+       resources: [a.yaml]
+       nameprefix: old-
+       Patches: [{target: {name: a}, patch: '[{"op": "add", "path": "/data/own", "value": "1"}]'}]
+       """,
+                "a.yaml", configMap("a", "{b: c}"),
+                "p.yaml", "- {op: add, path: /data/added, value: x}"));
+        String source = "{path: ., kustomize: {namePrefix: new-, patches: [{path: p.yaml, target: {name: a}}]}}";
+
+        assertThat(rig.data(source)).isEqualTo("{'added':'x','b':'c','own':'1'}");
+        assertThat(rig.names(source)).containsExactly("new-a");
+    }
+
+    @Test
+    void aUtf16ResourceBesideATransformerKeepsAllItsDocuments() {
+        rig.repo.commit(
+                Map.of(
+                        "kustomization.yaml", "resources: [a.yaml]\ntransformers: [t.yaml]",
+                        "a.yaml", (configMap("a") + "---\n" + configMap("b")).getBytes(StandardCharsets.UTF_16),
+                        "t.yaml",
+                                "{apiVersion: builtin, kind: PrefixTransformer, metadata: {name: t}, prefix: x-, fieldSpecs: [{path: metadata/name}]}"));
+
+        assertThat(rig.names("path: .")).containsExactly("x-a", "x-b");
+    }
+
+    @Test
+    void aMalformedUrlIsCheckedAsThePathThatKustomizeTakesItFor() {
+        rig.setting("kustomize.buildOptions", "--load-restrictor LoadRestrictionsNone");
+        rig.repo.commit(
+                "kustomization.yaml", "configMapGenerator: [{name: a, files: ['k=http://%zz/../../../stdout']}]");
+
+        rig.failure("path: .").contains("outside the repository");
+    }
+
+    @Test
+    void theNamesOfAChartAreNeverOptionsOfHelm() {
+        rig.setting("kustomize.buildOptions", "--enable-helm");
+        rig.repo.commit(Map.of(
+                "a/kustomization.yaml", "helmCharts: [{name: c, releaseName: --debug}]",
+                "b/kustomization.yaml", "helmCharts: [{name: --debug}]"));
+
+        rig.failure("path: a").contains("helmCharts.releaseName", "starts with a dash");
+        rig.failure("path: b").contains("helmCharts.name", "starts with a dash");
+        assertThat(rig.runs()).isZero();
+    }
 }

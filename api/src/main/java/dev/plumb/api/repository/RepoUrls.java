@@ -33,6 +33,11 @@ public final class RepoUrls {
         return Parts.of(url).host();
     }
 
+    /** The port as it is written, or "". */
+    static String port(String url) {
+        return Parts.of(url).port();
+    }
+
     /** The URL as a message may show it: without a password or token that was written into it. */
     public static String display(String url) {
         int start = url.indexOf("://") + 3;
@@ -104,7 +109,7 @@ public final class RepoUrls {
         return text.endsWith(suffix) ? text.substring(0, text.length() - suffix.length()) : text;
     }
 
-    private record Parts(String host, String path) {
+    private record Parts(String host, String port, String path) {
         static Parts of(String url) {
             String text = url.strip().toLowerCase(Locale.ROOT);
             if (isScpLike(text)) {
@@ -113,14 +118,16 @@ public final class RepoUrls {
                 boolean ambiguous = text.lastIndexOf('@', endOfAuthority(text, colon, "/") - 1) > colon;
                 return new Parts(
                         ambiguous ? "" : text.substring(text.lastIndexOf('@', colon) + 1, colon),
+                        "",
                         text.substring(colon + 1));
             }
             int start = text.contains("://") ? text.indexOf("://") + 3 : 0;
             int end = endOfAuthority(text, start, text.startsWith("ssh://") ? "/" : "/?#\\");
             String hostAndPort = text.substring(Math.max(start, text.lastIndexOf('@', end - 1) + 1), end);
             int colon = hostAndPort.lastIndexOf(':');
-            boolean hasPort = colon > hostAndPort.lastIndexOf(']');
-            return new Parts(hasPort ? hostAndPort.substring(0, colon) : hostAndPort, text.substring(end));
+            return colon > hostAndPort.lastIndexOf(']')
+                    ? new Parts(hostAndPort.substring(0, colon), hostAndPort.substring(colon + 1), text.substring(end))
+                    : new Parts(hostAndPort, "", text.substring(end));
         }
     }
 }

@@ -91,11 +91,13 @@ public final class Repositories {
                         template -> RepoUrls.normalize(template.url()).length()));
     }
 
-    /** Whether a URL starts with a prefix, and is on the host that the prefix names, if it names one. */
+    /** Whether a URL starts with a prefix, and is on the host and port that the prefix names, if it names them. */
     public static boolean covers(String prefix, String url) {
         String host = RepoUrls.host(prefix);
+        String port = RepoUrls.port(prefix);
         return RepoUrls.normalize(url).startsWith(RepoUrls.normalize(prefix))
-                && (host.isEmpty() || host.equals(RepoUrls.host(url)));
+                && (host.isEmpty() || host.equals(RepoUrls.host(url)))
+                && (port.isEmpty() || port.equals(RepoUrls.port(url)));
     }
 
     /** Every repository Secret, by Secret name. */

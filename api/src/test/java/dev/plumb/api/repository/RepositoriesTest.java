@@ -19,6 +19,8 @@ class RepositoriesTest {
                     secret(Kind.REPOSITORY, "https://other.example/private", "blue", "blue's"),
                     secret(Kind.REPOSITORY, "https://example.com/team/bare", "", ""),
                     secret(Kind.TEMPLATE, "https://example.com", "", "host"),
+                    secret(Kind.TEMPLATE, "https://port.example:80", "", "port"),
+                    secret(Kind.TEMPLATE, "ssh://git@ssh.example", "", "ssh"),
                     secret(Kind.TEMPLATE, "https://example.com/team", "", "team")));
 
     @ParameterizedTest(name = "{0} in project {1} uses {2}")
@@ -31,6 +33,10 @@ class RepositoriesTest {
         "https://example.com/elsewhere,      red,  host",
         "https://example.com.other.example/, red,  ''",
         "https://example.com@other.example/, red,  ''",
+        "https://example.com:8443/team/a,    red,  host",
+        "https://port.example:80/a,          red,  port",
+        "https://port.example:8080/a,        red,  ''",
+        "ssh://git@ssh.example:7999/a,       red,  ssh",
     })
     void findsTheCredentialsThatAProjectMayUse(String url, String project, String password) {
         Repository found = Repositories.find(INSTALLATION, url, project);

@@ -44,6 +44,8 @@ public final class DirectoryPlanner {
     }
 
     private Plan plan() {
+        checkGlob("include", options.include());
+        checkGlob("exclude", options.exclude());
         for (Entry entry : options.recurse() ? view.walk(directory) : view.list(directory)) {
             if (entry.kind() != Kind.DIRECTORY && isChosen(entry)) {
                 add(entry);
@@ -62,6 +64,12 @@ public final class DirectoryPlanner {
                 "Directory", workspace, choices, List.of(jsonnet.identity()), Set.of(Plan.Trait.RUNS_TOOL), work);
     }
 
+    private void checkGlob(String field, String glob) {
+        if (!Glob.TEXT.isValid(glob)) {
+            warn("directory." + field + " matches nothing, since " + glob + " is not a valid glob");
+        }
+    }
+
     private boolean isChosen(Entry entry) {
         String relative = TreePaths.below(directory.path(), entry.path());
         return MANIFEST_NAME.matcher(entry.name()).matches()
@@ -74,11 +82,11 @@ public final class DirectoryPlanner {
         Optional<Entry> file =
                 entry.isFile() ? Optional.of(entry) : view.find(path).filter(Entry::isFile);
         if (file.isEmpty()) {
-            skip(path + " was skipped: it is a symlink that leads to no file");
+            warn(path + " was skipped: it is a symlink that leads to no file");
         } else if (!path.endsWith(".jsonnet")) {
             addManifest(path, file.get());
         } else if (!context.settings().enabled().contains(Tool.JSONNET)) {
-            skip(path + " was skipped: jsonnet.enable is false in argocd-cm");
+            warn(path + " was skipped: jsonnet.enable is false in argocd-cm");
         } else if (!ManifestFile.isMarkedToSkip(view.text(file.get()))) {
             if (jsonnet == null) {
                 jsonnet = new JsonnetPlanner(context, workspace, directory, options.jsonnet());
@@ -105,7 +113,7 @@ public final class DirectoryPlanner {
         });
     }
 
-    private void skip(String warning) {
+    private void warn(String warning) {
         choices.add("warn " + warning);
         steps.add((tools, output) -> output.warn(warning));
     }

@@ -22,6 +22,17 @@ import tools.jackson.databind.node.ObjectNode;
 /** Makes the changes of an Application's {@code kustomize} block, with the results of {@code kustomize edit}. */
 final class KustomizationEdits {
     private static final String KEEP = "*";
+    private static final List<String> EDITED_FIELDS = List.of(
+            "namePrefix",
+            "nameSuffix",
+            "images",
+            "replicas",
+            "labels",
+            "commonLabels",
+            "commonAnnotations",
+            "namespace",
+            "patches",
+            "components");
     private static final Pattern IMAGE = Pattern.compile("((?:[^/@]*/)?[^:@]*)(?::([^@]*))?(?:@(.*))?");
 
     private final RenderContext context;
@@ -35,6 +46,7 @@ final class KustomizationEdits {
     }
 
     void applyTo(ObjectNode kustomization) {
+        respellFields(kustomization);
         putUnlessEmpty(kustomization, "namePrefix", options.namePrefix());
         putUnlessEmpty(kustomization, "nameSuffix", options.nameSuffix());
         setImages(kustomization);
@@ -47,6 +59,15 @@ final class KustomizationEdits {
         putUnlessEmpty(kustomization, "namespace", options.namespace());
         options.patches().forEach(patch -> list(kustomization, "patches").add(Binder.write(patch)));
         options.components().forEach(component -> addComponent(kustomization, component));
+    }
+
+    // Kustomize ignores the case of keys, so an edit under another spelling would replace a field or be lost to it.
+    private static void respellFields(ObjectNode kustomization) {
+        for (String written : List.copyOf(kustomization.propertyNames())) {
+            EDITED_FIELDS.stream()
+                    .filter(field -> field.equalsIgnoreCase(written) && !kustomization.has(field))
+                    .forEach(field -> kustomization.set(field, kustomization.remove(written)));
+        }
     }
 
     private void setImages(ObjectNode kustomization) {

@@ -187,6 +187,8 @@ final class Kustomizations {
 
     private void addFile(Base base, String written, Workspace.Form form) {
         if (written.matches("(?is)https?:.*")) {
+            // Kustomize takes a URL that it cannot parse for a path.
+            TreeView.inside(base.directory().path(), written, "the path");
             traits.add(Plan.Trait.FETCHES);
         } else if (!isInline(written)) {
             workspace.add(base.view(), TreeView.inside(base.directory().path(), written, "the path"), form);
@@ -196,7 +198,9 @@ final class Kustomizations {
     // Their configurations name files in ways of their own, and may themselves be generated.
     private void addWhatPluginsMayRead(Base base) {
         workspace.addAll(
-                base.view(), build.loosensLoading() ? base.view().find("").orElseThrow() : base.directory());
+                base.view(),
+                build.loosensLoading() ? base.view().find("").orElseThrow() : base.directory(),
+                path -> Workspace.Form.UNKNOWN);
         if (build.enablesHelm()) {
             inflatesCharts = true;
         }
@@ -215,6 +219,7 @@ final class Kustomizations {
         List<String> homes = Stream.concat(Stream.of("charts"), texts(kustomization, "helmGlobals.chartHome").stream())
                 .map(home -> TreeView.inside(base.directory().path(), home, "chartHome"))
                 .toList();
+        Stream.of("helmCharts.name", "helmCharts.releaseName").forEach(field -> refuseOptions(kustomization, field));
         nodes(kustomization, "helmCharts").forEach(chart -> {
             inflatesCharts = true;
             traits.add(Plan.Trait.MAY_BE_RANDOM);
@@ -224,6 +229,15 @@ final class Kustomizations {
             }
             homes.forEach(home -> addChart(base.view(), home, chart));
         });
+    }
+
+    private static void refuseOptions(ObjectNode kustomization, String field) {
+        if (texts(kustomization, field).stream().anyMatch(name -> name.startsWith("-"))) {
+            throw new ProblemException(
+                    Reason.INVALID_INPUT,
+                    field + " starts with a dash, so Helm would take it for an option",
+                    "Choose another name.");
+        }
     }
 
     /** A chart lies under its name, or, once it has been pulled at a version, under "name-version". */

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.apache.commons.io.input.BoundedInputStream;
 
 /**
@@ -46,7 +47,10 @@ final class PackedTree implements SourceTree {
         this.file = built.file;
         this.length = built.length;
         this.spans = built.spans;
-        this.digest = Digests.sha256(built.entries.values().toString());
+        this.digest = Digests.sha256(built.entries.values().stream()
+                .map(entry ->
+                        entry.kind() + " " + entry.id() + " " + entry.path().length() + " " + entry.path())
+                .collect(Collectors.joining()));
         built.entries.forEach((path, entry) -> entries.put(
                 path, entry.kind() == Kind.DIRECTORY ? new Entry(path, Kind.DIRECTORY, digest + path) : entry));
     }

@@ -54,7 +54,11 @@ record Scope(
         CHART_DEPENDENCIES_TOO;
 
         static Reach of(List<Source> sources) {
-            return sources.stream().allMatch(source -> source.directory() != null || source.kustomize() != null)
+            // A block that sets nothing may fix no type.
+            return sources.stream()
+                            .map(Binder::write)
+                            .allMatch(source -> !source.path("directory").isEmpty()
+                                    || !source.path("kustomize").isEmpty())
                     ? NAMED_REPOSITORIES
                     : CHART_DEPENDENCIES_TOO;
         }

@@ -32,12 +32,18 @@ import java.util.function.Function;
  * {@link #digest}: an input that a planner overlooked makes the tool fail, and never makes a render stale.
  */
 public final class Workspace {
-    /** How a file is handed to a tool. */
+    /** How a file is handed to a tool. Of two forms for one file, the earlier holds. */
     public enum Form {
         EXACT,
         /** Text that the tool parses, which is rewritten as plain UTF-8 if it was saved in another way. */
-        TEXT
+        TEXT,
+        /** Exact, unless it is also known to be parsed. */
+        UNKNOWN
     }
+
+    // A tool may make the folder that a dangling symlink passes through, and its ".." would then lead somewhere
+    // unchecked.
+    private static final Link DANGLING = new Link("missing-target");
 
     private sealed interface Item {}
 
@@ -73,12 +79,14 @@ public final class Workspace {
         }
         put(view, directory, Form.EXACT);
         for (Entry entry : view.walk(directory)) {
+            String relative = TreePaths.below(directory.path(), entry.path());
             if (entry.kind() == Kind.SYMLINK) {
-                add(view, entry.path(), Form.EXACT)
+                add(view, entry.path(), forms.apply(relative))
                         .filter(target -> target.kind() == Kind.DIRECTORY)
-                        .ifPresent(target -> addAll(view, target));
+                        .ifPresent(
+                                target -> addAll(view, target, path -> forms.apply(TreePaths.child(relative, path))));
             } else {
-                put(view, entry, forms.apply(TreePaths.below(directory.path(), entry.path())));
+                put(view, entry, forms.apply(relative));
             }
         }
     }
@@ -149,14 +157,14 @@ public final class Workspace {
         Item item =
                 switch (entry.kind()) {
                     case DIRECTORY -> new Folder();
-                    case SYMLINK -> new Link(view.targetOf(entry));
+                    case SYMLINK -> view.find(entry.path()).isPresent() ? new Link(view.targetOf(entry)) : DANGLING;
                     case FILE, EXECUTABLE -> new Copy(view.tree(), entry, form);
                 };
-        // A file that is also used for its exact bytes keeps them.
+
         items.merge(
                 view.mounted(entry.path()),
                 item,
-                (known, next) -> known instanceof Copy copy && copy.form() == Form.TEXT ? next : known);
+                (known, next) -> known instanceof Copy copy && form.compareTo(copy.form()) < 0 ? next : known);
     }
 
     private static void write(Copy copy, Path file, RenderSettings settings) throws IOException {

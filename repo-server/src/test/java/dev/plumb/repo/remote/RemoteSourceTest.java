@@ -260,4 +260,19 @@ class RemoteSourceTest {
             return engine.refs(query);
         }
     }
+
+    @Test
+    void anEmptyBlockDoesNotHideThatASourceMayBeAChart() {
+        setup.repository("https://example.com/charts", "type", "helm", "password", "chart");
+
+        for (boolean recurse : List.of(false, true)) {
+            Source source = Binder.edit(request().sources().get(0), Source.class, tree -> tree.putObject("directory")
+                    .put("recurse", recurse));
+            client.render(request().at(List.of(source), List.of())).join();
+        }
+
+        assertThat(received)
+                .map(request -> Repositories.of(request.installation()).all().size())
+                .containsExactly(1, 0);
+    }
 }

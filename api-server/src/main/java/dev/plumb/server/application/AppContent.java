@@ -8,6 +8,7 @@ import dev.plumb.api.json.MergePatch;
 import dev.plumb.api.model.Application;
 import dev.plumb.api.model.ApplicationStatus;
 import dev.plumb.api.model.Condition;
+import dev.plumb.api.model.GroupKind;
 import dev.plumb.api.model.ResourceKey;
 import dev.plumb.api.model.Source;
 import dev.plumb.api.model.SyncStatus;
@@ -98,7 +99,7 @@ public final class AppContent {
                     "Give one for each, or none.");
         }
         Instant now = Instant.now();
-        Inspection found = inspector.compare(
+        Inspection found = compare(
                 app,
                 new Inspector.Wanted(
                         revisions,
@@ -108,14 +109,9 @@ public final class AppContent {
         return new Inspection(Binder.read(status.path("status"), ApplicationStatus.class), found.items());
     }
 
-    /** Compares at the revisions that the Application's status speaks of, so that the two agree. Takes name. */
-    public Inspection inspect(Call call) {
-        return inspect(guard.application(call, "get"));
-    }
-
     /** Takes applicationName, and group, kind, namespace and name to choose resources. */
     public ObjectNode managedResources(Call call) {
-        Inspection found = inspect(call);
+        Inspection found = inspect(guard.application(call, "get"));
         if (found.items().isEmpty()) {
             requireNoError(found.status().conditions());
         }
@@ -135,7 +131,7 @@ public final class AppContent {
         Inspection found = inspect(app);
         if (!areAllDesired(targets, found)) {
             guard.require(call.caller(), "override", app);
-            found = inspector.compare(app, new Inspector.Wanted(List.of(), Freshness.ANY, targets));
+            found = compare(app, new Inspector.Wanted(List.of(), Freshness.ANY, targets));
         }
         Set<ResourceKey> asked = targets.stream()
                 .map(text -> ResourceKey.of(Json.parseObject(text)))
@@ -157,6 +153,7 @@ public final class AppContent {
         return reply;
     }
 
+    /** Compares at the revisions that the status speaks of, so that the two agree. */
     private Inspection inspect(Application app) {
         ApplicationStatus.Sync sync = app.status().sync();
         List<Source> sources = app.spec().allSources();
@@ -165,7 +162,32 @@ public final class AppContent {
                         .equals(sources)
                 && sync.status() != SyncStatus.UNKNOWN
                 && sync.allRevisions().size() == sources.size();
-        return inspector.compare(app, new Inspector.Wanted(current ? sync.allRevisions() : List.of(), Freshness.ANY));
+        return compare(app, new Inspector.Wanted(current ? sync.allRevisions() : List.of(), Freshness.ANY));
+    }
+
+    private Inspection compare(Application app, Inspector.Wanted wanted) {
+        Inspection found = inspector.compare(app, wanted);
+        return new Inspection(
+                found.status(), found.items().stream().map(AppContent::shown).toList());
+    }
+
+    // An Application that another one deploys may hold Secrets among the local manifests of its last sync.
+    private static Inspection.Item shown(Inspection.Item item) {
+        return item.key().is(GroupKind.APPLICATION)
+                ? new Inspection.Item(
+                        item.key(),
+                        item.hook(),
+                        item.modified(),
+                        item.target(),
+                        masked(item.live()),
+                        masked(item.before()),
+                        masked(item.after()),
+                        item.note())
+                : item;
+    }
+
+    private static @Nullable ObjectNode masked(@Nullable ObjectNode app) {
+        return app == null ? null : Shelf.withManifestsMasked(app.deepCopy());
     }
 
     private static boolean areAllDesired(List<String> targets, Inspection found) {

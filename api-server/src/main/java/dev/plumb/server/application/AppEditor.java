@@ -3,6 +3,7 @@ package dev.plumb.server.application;
 import dev.plumb.api.cluster.ApiType;
 import dev.plumb.api.cluster.Clusters;
 import dev.plumb.api.cluster.KubeApi;
+import dev.plumb.api.cluster.KubeException;
 import dev.plumb.api.config.Installation;
 import dev.plumb.api.inspect.Inspector;
 import dev.plumb.api.json.Json;
@@ -11,6 +12,7 @@ import dev.plumb.api.model.Application;
 import dev.plumb.api.model.ApplicationSpec;
 import dev.plumb.api.model.Condition;
 import dev.plumb.api.model.Destination;
+import dev.plumb.api.model.GroupKind;
 import dev.plumb.api.model.ObjectMeta;
 import dev.plumb.api.model.ObjectName;
 import dev.plumb.api.problem.ProblemException;
@@ -111,17 +113,7 @@ public final class AppEditor {
         return switch (call.text("patchType")) {
             case "merge" ->
                 edit(call, Json.text(patch, "metadata", "resourceVersion"), stored -> MergePatch.apply(stored, patch));
-            // The cluster works out the result, which is then checked like any other submitted object.
-            case "", "json" ->
-                edit(
-                        call,
-                        "",
-                        stored -> kube.patch(
-                                ApiType.APPLICATION,
-                                ObjectName.of(stored),
-                                KubeApi.PatchType.JSON,
-                                withoutOperations(patch),
-                                HomeWriter.OPTIONS.asDryRun()));
+            case "", "json" -> edit(call, "", stored -> afterJsonPatch(stored, patch));
             default ->
                 throw Call.invalid("patch type " + call.text("patchType") + " is not supported", "Use json or merge.");
         };
@@ -148,17 +140,19 @@ public final class AppEditor {
         return Json.object();
     }
 
-    // A patch that copied from an operation could bring the Secrets among its local manifests to light.
-    private static JsonNode withoutOperations(JsonNode patch) {
-        for (JsonNode step : patch) {
-            String read = Json.text(step, Json.text(step, "op").equals("test") ? "path" : "from");
-            boolean reads = List.of("test", "copy", "move").contains(Json.text(step, "op"));
-            if (reads && !read.startsWith("/spec") && !read.startsWith("/metadata")) {
-                throw Call.invalid(
-                        "a patch may test, copy or move only below /spec and /metadata", "Remove that step.");
-            }
+    // The cluster works out the result, which is then checked like any other submitted object.
+    private ObjectNode afterJsonPatch(ObjectNode stored, JsonNode patch) {
+        Patches.requireBlind(GroupKind.APPLICATION, patch);
+        try {
+            return kube.patch(
+                    ApiType.APPLICATION,
+                    ObjectName.of(stored),
+                    KubeApi.PatchType.JSON,
+                    patch,
+                    HomeWriter.OPTIONS.asDryRun());
+        } catch (KubeException e) {
+            throw Patches.refused(e, stored);
         }
-        return patch;
     }
 
     private ObjectNode edit(Call call, String expectedVersion, UnaryOperator<ObjectNode> change) {

@@ -26,7 +26,6 @@ public final class AppGuard {
         this.permissions = permissions;
     }
 
-    /** Whether a caller may do something, such as "sync", to an Application: for showing or hiding a button. */
     public boolean allows(Caller caller, String action, Application app) {
         return permissions.allows(caller, permission(action, app));
     }

@@ -74,7 +74,7 @@ public final class AppOperations {
         return Json.object();
     }
 
-    /** With digest set, approves only if the deletions that wait are still the ones that have that digest. */
+    /** With digest, approves only if the brake still holds the deletions that have it or, given "", holds none. */
     public ObjectNode confirmDeletion(Call call) {
         return change(
                 call,
@@ -85,7 +85,8 @@ public final class AppOperations {
     }
 
     static ObjectNode approval(Call call, ObjectMeta metadata) {
-        if (!call.text("digest").isEmpty() && !call.text("digest").equals(metadata.annotation(Names.PAUSED_DELETION))) {
+        if (call.request().hasNonNull("digest")
+                && !call.text("digest").equals(metadata.annotation(Names.PAUSED_DELETION))) {
             throw new ProblemException(
                     Reason.CONFLICT,
                     metadata.name() + ": other deletions are waiting now",

@@ -46,10 +46,7 @@ public final class AppResources {
             try {
                 return cluster.patch(type, key.objectName(), patchType, patch, HomeWriter.OPTIONS);
             } catch (KubeException e) {
-                throw new ProblemException(
-                        e.reason(),
-                        Redactor.scrub(e.problem().message(), live),
-                        e.problem().remedy());
+                throw Patches.refused(e, live);
             }
         }
     }
@@ -104,13 +101,8 @@ public final class AppResources {
                                 "Use application/merge-patch+json, or its json or strategic-merge kin.");
                 };
         JsonNode patch = Json.parse(call.required("patch"));
-        if (type == KubeApi.PatchType.JSON
-                && target.key().is(GroupKind.SECRET)
-                && !patch.valueStream()
-                        .allMatch(step -> List.of("add", "replace", "remove").contains(Json.text(step, "op")))) {
-            throw Call.invalid(
-                    "a patch of a Secret may not test, copy or move, which could reveal its values",
-                    "Use add, replace or remove.");
+        if (type == KubeApi.PatchType.JSON) {
+            Patches.requireBlind(target.key().groupKind(), patch);
         }
         ObjectNode patched = target.patch(type, patch);
         audit.record(call.caller(), "ResourceUpdated", "patched " + target.key(), ApiType.APPLICATION, app.metadata());

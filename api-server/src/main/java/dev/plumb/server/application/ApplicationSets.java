@@ -63,12 +63,6 @@ public final class ApplicationSets {
         return Shelf.masked(stored(call, "get"));
     }
 
-    /** Whether a caller may do something, such as "update", to a set: for showing or hiding a button. */
-    public boolean allows(Caller caller, String action, ApplicationSet set) {
-        return permissions.allows(
-                caller, shelf.permission(action, set.spec().template().spec().projectName(), set.key()));
-    }
-
     /** Takes applicationset, upsert and dryRun. A dry run lists the Applications in its status. */
     public ObjectNode create(Call call) {
         ObjectNode submitted = checked(call, "applicationset");
@@ -89,7 +83,9 @@ public final class ApplicationSets {
                         home.kube().create(ApiType.APPLICATION_SET, submitted, HomeWriter.OPTIONS));
             }
             if (Submission.repeats(stored.get(), submitted, ApplicationSet.Spec.class)) {
-                return allows(call.caller(), "get", ApplicationSet.of(submitted))
+                return permissions.allows(
+                                call.caller(),
+                                shelf.permission("get", shelf.projectOf(submitted), ObjectName.of(submitted)))
                         ? Shelf.masked(stored.get())
                         : submitted;
             }

@@ -70,6 +70,11 @@ final class Shelf {
     /** The object with the Secret values of a sync of local manifests hidden. Changes the tree that it is given. */
     static ObjectNode masked(ObjectNode object) {
         Json.objectAt(object, "metadata").remove("managedFields");
+        return withManifestsMasked(object);
+    }
+
+    /** As {@link #masked}, but the field managers stay. */
+    static ObjectNode withManifestsMasked(ObjectNode object) {
         for (JsonPointer pointer : LOCAL_MANIFESTS) {
             if (object.at(pointer) instanceof ArrayNode manifests) {
                 for (int i = 0; i < manifests.size(); i++) {

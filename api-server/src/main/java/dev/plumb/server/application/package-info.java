@@ -1,6 +1,6 @@
 /**
  * What callers can do with Applications and ApplicationSets. Every public method that takes a call checks the caller's
- * permission itself, so REST, gRPC and the web UI all go through here. Knows no protocol.
+ * permission itself, so REST and gRPC need not. Knows no protocol.
  */
 @NullMarked
 package dev.plumb.server.application;

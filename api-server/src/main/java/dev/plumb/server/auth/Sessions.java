@@ -64,7 +64,13 @@ public final class Sessions {
 
     /** Ends a browser's or a command line's session everywhere. Other tokens are ended by deleting them. */
     public void signOut(String token) {
-        Caller caller = identifyOrAnonymous(token);
+        Caller caller;
+        try {
+            caller = verify(token);
+        } catch (Refusal over) {
+            // Any other failure is passed on, since the token would outlive it.
+            return;
+        }
         if (caller.kind() == Caller.Kind.LOGIN || caller.kind() == Caller.Kind.SINGLE_SIGN_ON) {
             ledger.revoke(Jwt.parse(token), clock.instant());
             LOG.info("{} signed out", caller);

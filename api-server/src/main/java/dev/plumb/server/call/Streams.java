@@ -11,6 +11,7 @@ import dev.plumb.server.rbac.Caller;
 import java.io.ByteArrayOutputStream;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
@@ -25,6 +26,7 @@ import tools.jackson.databind.JsonNode;
 public final class Streams implements AutoCloseable {
     private static final int MOST_STREAMS = 2000;
     private static final int TICKS_PER_KEEP_ALIVE = 15;
+    private static final int TICKS_PER_STALL_CHECK = 2;
 
     /** How one protocol writes a stream. */
     public interface Format {
@@ -101,6 +103,7 @@ public final class Streams implements AutoCloseable {
         private final Format format;
         private final AtomicInteger wishes = new AtomicInteger(1);
         private final AtomicInteger quietTicks = new AtomicInteger();
+        private volatile CompletableFuture<Void> sending = CompletableFuture.completedFuture(null);
 
         Pump(Exchange exchange, Caller caller, Feed feed, Format format) {
             this.exchange = exchange;
@@ -110,8 +113,19 @@ public final class Streams implements AutoCloseable {
         }
 
         void tick() {
-            quietTicks.incrementAndGet();
+            if (quietTicks.incrementAndGet() % TICKS_PER_STALL_CHECK == 0 && !sending.isDone()) {
+                later(this::dropIfSessionEnded);
+            }
             wake();
+        }
+
+        // The pump rests while a client reads nothing, and that client would not read the reason either.
+        private void dropIfSessionEnded() {
+            try {
+                sessions.requireStillValid(caller);
+            } catch (ProblemException ended) {
+                exchange.abort();
+            }
         }
 
         void wake() {
@@ -121,8 +135,12 @@ public final class Streams implements AutoCloseable {
         }
 
         private void runLater() {
+            later(this::run);
+        }
+
+        private void later(Runnable task) {
             try {
-                workers.execute(this::run);
+                workers.execute(task);
             } catch (RejectedExecutionException closing) {
                 exchange.abort();
             }
@@ -134,7 +152,8 @@ public final class Streams implements AutoCloseable {
                 byte[] batch = exchange.isOver() ? new byte[0] : collect();
                 if (batch.length > 0) {
                     quietTicks.set(0);
-                    var unused = exchange.write(batch).thenRun(this::runLater);
+                    sending = exchange.write(batch);
+                    var unused = sending.thenRun(this::runLater);
                 } else if (feed.isFinished()) {
                     format.end(null);
                 } else if (!exchange.isOver() && wishes.addAndGet(-seen) > 0) {

@@ -68,11 +68,6 @@ public final class Exchange {
         return Parameters.parse(rawQuery());
     }
 
-    /** The body, read as an HTML form. */
-    public Parameters form() {
-        return Parameters.parse(new String(body, UTF_8));
-    }
-
     /** The body itself, not a copy. */
     public byte[] body() {
         return body;
@@ -116,6 +111,11 @@ public final class Exchange {
     /** Whether the client's own connection is TLS, to this server or to a proxy before it. */
     public boolean isSecure() {
         return request.isSSL() || header("X-Forwarded-Proto").equalsIgnoreCase("https");
+    }
+
+    /** Whether a browser says that a page of another origin made it send this, even one of the same site. */
+    public boolean isFromAnotherOrigin() {
+        return !List.of("", "same-origin", "none").contains(header("Sec-Fetch-Site"));
     }
 
     public boolean isHttp2() {

@@ -48,8 +48,7 @@ public final class RestMount implements Mount {
                             "Send Content-Type: application/json, with no charset."));
             return;
         }
-        if (!exchange.method().equals("GET")
-                && !List.of("", "same-origin", "none").contains(exchange.header("Sec-Fetch-Site"))) {
+        if (!exchange.method().equals("GET") && exchange.isFromAnotherOrigin()) {
             throw Refusal.denied("another site's page may not change anything here", "");
         }
         List<String> path = List.of(exchange.path().split("/"));

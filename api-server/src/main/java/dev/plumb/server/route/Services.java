@@ -22,14 +22,11 @@ import dev.plumb.server.setup.ServerFacts;
 import dev.plumb.server.sso.SingleSignOn;
 import java.time.Clock;
 
-/** Everything that a caller can ask for, one instance each. The routes and the web UI share them. */
+/** Everything that a caller can ask for, one instance each. REST and gRPC share them. */
 public record Services(
-        Home home,
-        Permissions permissions,
         Sessions sessions,
         SingleSignOn signOn,
         Streams streams,
-        AppGuard guard,
         Applications applications,
         AppEditor editor,
         AppOperations operations,
@@ -54,12 +51,9 @@ public record Services(
         var resources = new AppResources(guard, home.kube(), backend.inspector());
         var repositories = new RepositoryRegistry(home, permissions, backend.manifests());
         return new Services(
-                home,
-                permissions,
                 sessions,
                 signOn,
                 new Streams(sessions),
-                guard,
                 new Applications(guard, home.kube()),
                 new AppEditor(guard, home.kube(), backend.inspector()),
                 new AppOperations(guard, home.kube()),

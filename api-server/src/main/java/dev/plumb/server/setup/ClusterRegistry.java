@@ -85,7 +85,7 @@ public final class ClusterRegistry {
                         call.object("cluster"), stored.map(Cluster::secretName).orElse("")));
     }
 
-    /** Takes cluster, and updatedFields to change only some. A config without credentials leaves the stored one. */
+    /** Takes cluster, and updatedFields to change only some. A config that is absent, or is as it was shown, stays. */
     public ObjectNode update(Call call) {
         ObjectNode submitted = call.object("cluster");
         Cluster stored = stored(
@@ -103,17 +103,22 @@ public final class ClusterRegistry {
                 .forEach(field ->
                         next.set(field, submitted.has(field) ? submitted.path(field) : NullNode.getInstance()));
         Cluster wanted = ClusterJson.read(next.put("server", stored.server()), stored.secretName());
-        boolean newCredentials = ClusterJson.hasCredentials(wanted.config());
         permissions.require(call.caller(), permission("update", wanted));
-        if (newCredentials) {
-            authorise(call.caller(), "update", wanted);
-            requireReachable(wanted);
+        if (!next.hasNonNull("config")
+                || wanted.config()
+                        .equals(ClusterJson.read(ClusterJson.shown(stored), "").config())) {
+            return store(
+                    call.caller(),
+                    Binder.edit(wanted, Cluster.class, json -> json.put("configJson", stored.configJson())));
         }
-        return store(
-                call.caller(),
-                newCredentials
-                        ? wanted
-                        : ClusterJson.read(next.set("config", Binder.write(stored.config())), stored.secretName()));
+        if (!ClusterJson.hasCredentials(wanted.config()) && ClusterJson.hasCredentials(stored.config())) {
+            throw Call.invalid(
+                    "cluster " + stored + ": stored credentials are not kept when its config changes",
+                    "Send them again, or leave config out.");
+        }
+        authorise(call.caller(), "update", wanted);
+        requireReachable(wanted);
+        return store(call.caller(), wanted);
     }
 
     public ObjectNode delete(Call call) {

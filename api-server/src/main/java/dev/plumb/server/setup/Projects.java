@@ -1,12 +1,14 @@
 package dev.plumb.server.setup;
 
 import dev.plumb.api.cluster.ApiType;
+import dev.plumb.api.cluster.Cluster;
 import dev.plumb.api.cluster.Clusters;
 import dev.plumb.api.config.Home;
 import dev.plumb.api.config.Installation;
 import dev.plumb.api.json.Binder;
 import dev.plumb.api.json.Json;
 import dev.plumb.api.model.AppProject;
+import dev.plumb.api.model.Destination;
 import dev.plumb.api.model.ObjectMeta;
 import dev.plumb.api.model.ObjectName;
 import dev.plumb.api.problem.ProblemException;
@@ -20,7 +22,6 @@ import dev.plumb.server.auth.LocalTokens;
 import dev.plumb.server.call.Audit;
 import dev.plumb.server.call.Call;
 import dev.plumb.server.call.Listing;
-import dev.plumb.server.rbac.Caller;
 import dev.plumb.server.rbac.Permission;
 import dev.plumb.server.rbac.Permissions;
 import dev.plumb.server.store.HomeWriter;
@@ -51,15 +52,10 @@ public final class Projects {
         this.audit = new Audit(home.kube());
     }
 
-    /** The projects that a caller may see, as they are stored. */
-    public List<AppProject> visible(Caller caller) {
-        return home.installation().projects().stream()
-                .filter(project -> permissions.allows(caller, Permission.onProject("get", project.name())))
-                .toList();
-    }
-
     public ObjectNode list(Call call) {
-        return Listing.of(visible(call.caller()).stream().map(Binder::write));
+        return Listing.of(home.installation().projects().stream()
+                .filter(project -> permissions.allows(call.caller(), Permission.onProject("get", project.name())))
+                .map(Binder::write));
     }
 
     public ObjectNode get(Call call) {
@@ -227,9 +223,18 @@ public final class Projects {
                 Json.objectAt(next, "metadata").set(key, Json.at(submitted, "metadata", key));
             }
         }
-        AppProject project = AppProject.of(next);
-        ProjectValidation.require(project);
-        setTokens(next, role -> LocalTokens.ofRole(project, role));
+        ProjectValidation.require(AppProject.of(next));
+        AppProject before = AppProject.of(stored);
+        // A role that exists keeps the tokens it has, so that an older copy of the project revives none that was
+        // revoked.
+        setTokens(
+                next,
+                role -> LocalTokens.ofRole(
+                        before,
+                        before.spec().roles().stream()
+                                .filter(known -> known.name().equals(role.name()))
+                                .findFirst()
+                                .orElse(role)));
         return next;
     }
 
@@ -244,13 +249,23 @@ public final class Projects {
         Stream.concat(
                         changed(before.destinations(), after.destinations()),
                         sameKinds ? Stream.empty() : after.destinations().stream())
-                .map(to -> to.server().isEmpty() ? to.name() : to.server())
+                .flatMap(this::clustersOf)
                 .forEach(cluster -> permissions.require(
                         call.caller(), Permission.scoped(Permission.CLUSTERS, "update", "", cluster)));
         changed(before.sourceRepos(), after.sourceRepos())
                 .forEach(url -> permissions.require(
                         call.caller(), Permission.scoped(Permission.REPOSITORIES, "update", "", url)));
         return recorded(call, "ResourceUpdated", "updated project", writer.replace(TYPE, next));
+    }
+
+    /** An entry admits a cluster by its server or by its name, so both count. */
+    private Stream<String> clustersOf(Destination entry) {
+        List<String> named = Clusters.of(home.installation()).byName(entry.name()).stream()
+                .map(Cluster::server)
+                .toList();
+        return Stream.concat(
+                Stream.of(entry.server()).filter(server -> !server.isEmpty()),
+                entry.name().isEmpty() ? Stream.empty() : named.isEmpty() ? Stream.of(entry.name()) : named.stream());
     }
 
     private static List<?> kindLists(AppProject.Spec spec) {

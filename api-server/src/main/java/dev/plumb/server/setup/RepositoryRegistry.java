@@ -112,10 +112,12 @@ public final class RepositoryRegistry {
         permissions.require(call.caller(), permission("update", submitted));
         Map<String, String> values = new HashMap<>(submitted.values());
         values.put("url", stored.url());
+        // A client that sends back what it read has seen the proxy's password masked.
+        if (submitted.get("proxy").equals(Json.text(RepositoryJson.shown(stored, kind), "proxy"))) {
+            values.put("proxy", stored.get("proxy"));
+        }
         if (submitted.secretValues().isEmpty() && !stored.secretValues().isEmpty()) {
-            if (ROUTE_KEYS.stream()
-                    .anyMatch(key ->
-                            !submitted.get(key).isEmpty() && !submitted.get(key).equals(stored.get(key)))) {
+            if (reroutes(stored, new Repository("", values))) {
                 throw Call.invalid(
                         "stored credentials are not kept when the proxy or the checking of the host changes",
                         "Send them again.");
@@ -123,7 +125,11 @@ public final class RepositoryRegistry {
             Repository.SECRET_KEYS.forEach(
                     key -> values.put(key, stored.values().getOrDefault(key, "")));
         }
-        return store(call.caller(), kind, new Repository(stored.secretName(), values));
+        Repository next = new Repository(stored.secretName(), values);
+        if (kind == Kind.REPOSITORY && (reroutes(stored, next) || !inherits(stored))) {
+            authoriseRoute(call.caller(), next);
+        }
+        return store(call.caller(), kind, next);
     }
 
     public ObjectNode delete(Call call, Kind kind) {
@@ -143,12 +149,11 @@ public final class RepositoryRegistry {
     /** A question about a repository that the caller may read. It need not be registered. */
     RepoQuery query(Caller caller, String url, String revision, String project) {
         Installation installation = home.installation();
-        String owner = Repositories.of(installation)
-                .stored(url, project)
-                .map(Repository::project)
-                .orElse("");
-        permissions.require(caller, Permission.scoped(Permission.REPOSITORIES, "get", owner, url));
-        return new RepoQuery(url, revision, owner, installation, Freshness.since(Instant.now()));
+        // By its registered spelling, or another one would get its credentials past a rule that denies it.
+        Repository asked =
+                Repositories.of(installation).stored(url, project).orElseGet(() -> Repository.anonymous(url));
+        permissions.require(caller, permission("get", asked));
+        return new RepoQuery(url, revision, asked.project(), installation, Freshness.since(Instant.now()));
     }
 
     private ObjectNode store(Caller caller, Kind kind, Repository repository) {
@@ -191,26 +196,35 @@ public final class RepositoryRegistry {
         }
         Map<Repository, Connections.State> states = connections.of(effective);
         return repositories.stream().map(repository -> RepositoryJson.shown(repository, Kind.REPOSITORY)
-                .put("inheritedCreds", !known.withTemplate(repository).equals(repository))
+                .put("inheritedCreds", inherits(repository))
                 .set(
                         "connectionState",
                         requireNonNull(states.get(known.withTemplate(repository)))
                                 .toJson()));
     }
 
-    private void requireReachable(Caller caller, Repository candidate) {
-        Repository effective = Repositories.of(home.installation()).withTemplate(candidate);
-        if (!effective.equals(candidate)
-                && ROUTE_KEYS.stream().anyMatch(key -> !candidate.get(key).isEmpty())) {
-            // Its own proxy, or an unchecked host, would be handed the template's credentials.
-            permissions.require(
-                    caller,
-                    permission(
-                            "update",
-                            Repositories.of(home.installation())
-                                    .template(candidate.url())
-                                    .orElseThrow()));
+    private static boolean reroutes(Repository before, Repository after) {
+        return ROUTE_KEYS.stream()
+                .anyMatch(key -> !after.get(key).isEmpty() && !after.get(key).equals(before.get(key)));
+    }
+
+    private boolean inherits(Repository repository) {
+        return !Repositories.of(home.installation()).withTemplate(repository).equals(repository);
+    }
+
+    /** A repository's own proxy, or an unchecked host, would be handed its template's credentials. */
+    private void authoriseRoute(Caller caller, Repository repository) {
+        if (inherits(repository) && reroutes(Repository.anonymous(repository.url()), repository)) {
+            Repositories.of(home.installation())
+                    .template(repository.url())
+                    .ifPresent(template ->
+                            permissions.require(caller, permission("update", template.with("project", ""))));
         }
+    }
+
+    private void requireReachable(Caller caller, Repository candidate) {
+        authoriseRoute(caller, candidate);
+        Repository effective = Repositories.of(home.installation()).withTemplate(candidate);
         try {
             var unused = ProblemException.await(reach(effective));
         } catch (ProblemException e) {

@@ -153,13 +153,13 @@ public final class LoginFlow implements Mount {
     }
 
     private void signOut(Exchange exchange) {
-        if (exchange.header("Sec-Fetch-Site").equals("cross-site")) {
+        if (exchange.isFromAnotherOrigin()) {
             throw Refusal.denied("another site may not sign you out", "Sign out from Plumb's own pages.");
         }
         String token = SessionCookie.tokenOf(exchange);
         boolean outside = sessions.identifyOrAnonymous(token).kind() == Caller.Kind.SINGLE_SIGN_ON;
-        sessions.signOut(token);
         SessionCookie.clear(exchange);
+        sessions.signOut(token);
         String atProvider = outside ? signOn.provider().config().logoutURL() : "";
         if (exchange.method().equals("POST")
                 && !exchange.header("Authorization").isEmpty()) {

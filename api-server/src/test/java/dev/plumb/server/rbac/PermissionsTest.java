@@ -1,5 +1,6 @@
 package dev.plumb.server.rbac;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plumb.api.cluster.ApiType;
@@ -10,6 +11,7 @@ import dev.plumb.api.model.ObjectName;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -120,6 +122,23 @@ class PermissionsTest {
         assertThat(permissions.fault()).isPresent();
         assertThat(permissions.allows(account("ada"), toApp("get", "a/b"))).isTrue();
         assertThat(permissions.allows(account("bob"), toApp("get", "a/b"))).isFalse();
+    }
+
+    @Test
+    void aVeryLongChainOfRolesIsFollowedToItsEnd() {
+        String chain = IntStream.range(0, 50_000)
+                .mapToObj(i -> "g, role:" + i + ", role:" + (i + 1) + "\n")
+                .collect(joining());
+        Permissions permissions = under(Map.of("policy.csv", "g, ada, role:0\n" + chain + """
+    p, role:0, applications, *, shop/*, allow
+    p, role:50000, applications, get, blog/*, allow
+    p, role:50000, applications, delete, shop/*, deny"""));
+
+        assertThat(permissions.allows(account("ada"), toApp("get", "blog/web"))).isTrue();
+        assertThat(permissions.allows(account("ada"), toApp("sync", "shop/web")))
+                .isTrue();
+        assertThat(permissions.allows(account("ada"), toApp("delete", "shop/web")))
+                .isFalse();
     }
 
     private static Permission toApp(String action, String object) {

@@ -59,12 +59,13 @@ public final class ServerOptions {
                         () -> new ProblemException(Reason.UNAUTHENTICATED, "not logged in", "Run: plumb login SERVER"));
     }
 
-    /** Fails if the command line names a server, since the command will not use one. */
+    /** Fails if the command line names a server or its token, since the command will not use one. */
     public void refuse() {
-        if (!server.isEmpty()) {
+        if (!server.isEmpty() || !token.isEmpty()) {
             throw new ProblemException(
                     Reason.INVALID_INPUT,
-                    "--server cannot be combined with -f, --core, --kubeconfig or --context, which reach a cluster directly",
+                    (server.isEmpty() ? "--auth-token" : "--server")
+                            + " cannot be combined with -f, --core, --kubeconfig or --context, which reach a cluster directly",
                     "Leave one of them out.");
         }
     }
@@ -83,6 +84,13 @@ public final class ServerOptions {
         Optional<Login> saved = Login.saved(terminal)
                 .filter(login ->
                         address.isEmpty() || anonymous(address).server().equals(login.server()));
+        if (saved.isEmpty() && address.isEmpty() && !token.isEmpty()) {
+            // The command would otherwise run with the rights of the kubeconfig, and not those of the token.
+            throw new ProblemException(
+                    Reason.INVALID_INPUT,
+                    "--auth-token is given, but no server to send it to",
+                    "Add --server, or set PLUMB_SERVER.");
+        }
         if (saved.isEmpty()) {
             return address.isEmpty()
                     ? Optional.empty()

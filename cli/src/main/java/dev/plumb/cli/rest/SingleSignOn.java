@@ -33,6 +33,7 @@ public final class SingleSignOn implements AutoCloseable {
     private final OkHttpClient http;
     private final String clientId;
     private final Set<String> scopes;
+    private final JsonNode claims;
     private final JsonNode provider;
 
     /** Asks the server who its provider is, and the provider where its endpoints are. */
@@ -60,6 +61,11 @@ public final class SingleSignOn implements AutoCloseable {
         this.http = Http.client(sameHost ? login : new Login(issuer, login.insecure(), "", "", ""));
         this.clientId = viaDex ? "argo-cd-cli" : cliClient.isEmpty() ? Json.text(oidc, "clientID") : cliClient;
         this.scopes = new LinkedHashSet<>(wanted.isEmpty() ? DEFAULT_SCOPES : wanted);
+        if (viaDex) {
+            // Without it Dex names the user otherwise than in a browser, and their rules would not apply.
+            scopes.add("federated:id");
+        }
+        this.claims = oidc.path("idTokenClaims");
         this.provider = fetch(new Request.Builder()
                 .url(Http.url(issuer.replaceAll("/+$", "") + "/.well-known/openid-configuration")));
         if (Binder.readList(provider.path("scopes_supported"), String.class).contains("offline_access")) {
@@ -91,7 +97,7 @@ public final class SingleSignOn implements AutoCloseable {
         String verifier = randomText();
         String state = randomText();
         try (var callback = new Callback(port, state)) {
-            HttpUrl address = Http.url(Json.text(provider, "authorization_endpoint"))
+            HttpUrl.Builder address = Http.url(Json.text(provider, "authorization_endpoint"))
                     .newBuilder()
                     .addQueryParameter("response_type", "code")
                     .addQueryParameter("client_id", clientId)
@@ -100,9 +106,11 @@ public final class SingleSignOn implements AutoCloseable {
                     .addQueryParameter("state", state)
                     .addQueryParameter(
                             "code_challenge", base64(Digests.newSha256().digest(verifier.getBytes(UTF_8))))
-                    .addQueryParameter("code_challenge_method", "S256")
-                    .build();
-            visit.accept(address.toString());
+                    .addQueryParameter("code_challenge_method", "S256");
+            if (!claims.isEmpty()) {
+                address.addQueryParameter("claims", Json.compact(Json.object().set("id_token", claims)));
+            }
+            visit.accept(address.build().toString());
             return redeem(new FormBody.Builder()
                     .add("grant_type", "authorization_code")
                     .add("code", callback.awaitCode())

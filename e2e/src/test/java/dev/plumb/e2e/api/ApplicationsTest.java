@@ -241,6 +241,17 @@ class ApplicationsTest {
                         + admin.get(APPS + "?name=" + scene.name()).text())
                 .contains("manifests")
                 .doesNotContain("hunter3");
+        String undecodable = "[{\"op\":\"add\",\"path\":\"/metadata/labels\",\"value\":5}]";
+        assertThat(admin.send("PATCH", url, Map.of("patch", undecodable))
+                        .is(400)
+                        .text())
+                .contains("labels")
+                .doesNotContain("hunter3", "manifests");
+        assertThat(admin.post(secret + "key&patchType=json", Json.bytes(Binder.tree(undecodable)))
+                        .is(400)
+                        .text())
+                .contains("labels")
+                .doesNotContain("Opaque");
     }
 
     @Test
@@ -283,5 +294,35 @@ class ApplicationsTest {
             stream.await("later");
         }
         Wait.until("the kubelet to be let go", followed.join()::isOver);
+    }
+
+    @Test
+    void aParentShowsNoSecretOfItsChildsLocalManifests(Scene scene) {
+        Api admin = Api.account(scene, "admin");
+        String child = scene.name() + "-child";
+        scene.deploy(scene.application()
+                .manual()
+                .named(child)
+                .set("metadata.namespace", scene.controlNamespace())
+                .set("spec.source.path", "nowhere"));
+        scene.app().phase("Succeeded");
+        String local = Json.compact(Docs.secret("key", Map.of("k", "hunter3")).get());
+        admin.post(APPS + "/" + child + "/sync", Map.of("dryRun", true, "manifests", List.of(local)))
+                .ok();
+        scene.app(child).expect("status.operationState.operation.sync.dryRun", true);
+
+        String url = APPS + "/" + scene.name();
+        assertThat(List.of(admin.get(url + "/managed-resources"), admin.post(url + "/compare", "{}")))
+                .allSatisfy(reply ->
+                        assertThat(reply.is(200).text()).contains("manifests").doesNotContain("hunter3"));
+        String copy =
+                "[{\"op\":\"copy\",\"from\":\"/status/operationState/operation/sync/manifests/0\",\"path\":\"/metadata/annotations/k\"}]";
+        assertThat(admin.post(
+                                url + "/resource?group=argoproj.io&kind=Application&patchType=json&resourceName="
+                                        + child + "&namespace=" + scene.controlNamespace(),
+                                Json.bytes(Binder.tree(copy)))
+                        .is(400)
+                        .text())
+                .contains("only below /spec");
     }
 }

@@ -128,11 +128,16 @@ final class LocalIssuer implements AutoCloseable {
         JsonNode client = client();
         String credentials = Base64.getEncoder()
                 .encodeToString((Json.text(client, "id") + ":" + Json.text(client, "secret")).getBytes(UTF_8));
-        String challenge = Jwt.encode(
-                Digests.newSha256().digest(exchange.form().get("code_verifier").getBytes(UTF_8)));
+        String challenge = Jwt.encode(Digests.newSha256()
+                .digest(Parameters.parse(new String(exchange.body(), UTF_8))
+                        .get("code_verifier")
+                        .getBytes(UTF_8)));
         if ((Json.flag(client, "public") || exchange.header("Authorization").equals("Basic " + credentials))
                 && challenge.equals(authorization.get("code_challenge"))) {
-            String token = sign(claims(Json.text(client, "id")).put("nonce", authorization.get("nonce")));
+            ObjectNode claims = claims(Json.text(client, "id")).put("nonce", authorization.get("nonce"));
+            // Dex tells the connector's name for the user only to those who ask for it.
+            String token = sign(
+                    authorization.get("scope").contains("federated:id") ? claims : claims.without("federated_claims"));
             send(
                     exchange,
                     Json.object()

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.plumb.api.config.Installation;
 import dev.plumb.api.json.Json;
 import dev.plumb.api.model.Names;
+import dev.plumb.api.model.ObjectName;
+import dev.plumb.api.repository.Repositories;
+import dev.plumb.api.repository.Repository;
 import dev.plumb.e2e.Doc;
 import dev.plumb.e2e.Docs;
 import dev.plumb.e2e.LabTest;
@@ -58,7 +61,14 @@ class RegistryTest {
                         Map.of("repo", scene.repo().url(), "username", "ci", "password", "right-password"))
                 .ok()
                 .toString();
-        admin.send("PUT", url, Map.of("username", "ci", "proxy", "http://127.0.0.1:1"))
+        admin.send(
+                        "PUT",
+                        url,
+                        Map.of(
+                                "username",
+                                "ci",
+                                "proxy",
+                                scene.closeLater(new Receiver()).url()))
                 .is(400);
         admin.send("PUT", url, Map.of("username", "ci", "name", "renamed")).ok();
         assertThat(admin.get(url + "?forceRefresh=true").at("connectionState.status"))
@@ -99,8 +109,11 @@ class RegistryTest {
         Api admin = Api.account(scene, "admin");
         Doc cluster = Doc.of(clusterOf(scene));
         admin.post("/clusters", cluster.without("config.tlsClientConfig").get()).is(400);
-        admin.post("/clusters", cluster.get()).ok();
-        admin.post("/clusters", cluster.get()).ok();
+        Doc copied = cluster.set(
+                "annotations", Map.of("kapp.k14s.io/original", cluster.get().toString(), "owner", "ops"));
+        admin.post("/clusters", copied.get()).ok();
+        assertThat(admin.post("/clusters", copied.get()).ok().path("annotations"))
+                .hasToString("{\"owner\":\"ops\"}");
         String url = "/clusters/outer?id.type=name";
         admin.send(
                         "PUT",
@@ -114,6 +127,16 @@ class RegistryTest {
                         shown.at("config.tlsClientConfig.insecure")))
                 .containsExactly("test", "Successful", "false");
         assertThat(shown.text()).contains("1.34").doesNotContain("bearerToken", "Data");
+
+        assertThat(admin.send(
+                                "PUT",
+                                url,
+                                Doc.of(shown.ok())
+                                        .set("config.tlsClientConfig.insecure", true)
+                                        .get())
+                        .is(400)
+                        .text())
+                .contains("Send them again");
 
         Api dev = Api.account(scene, "dev");
         dev.post("/clusters", Map.of("server", Names.IN_CLUSTER_SERVER, "project", "default"))
@@ -168,5 +191,75 @@ class RegistryTest {
         assertThat(old.exists()).isFalse();
         assertThat(admin.get("/clusters/outer?id.type=name").at("connectionState.status"))
                 .isEqualTo("Successful");
+    }
+
+    @Test
+    void sharedCredentialsFollowNoMembersProxyAndNoOtherSpellingOfADeniedRepository(Scene outer) {
+        Scene scene = outer.isolated();
+        String repo = scene.repo().url();
+        String url = "/repositories/" + Parameters.encode(repo);
+        Api.grant(
+                scene,
+                "p, dev, repositories, *, default/*, allow\np, guest, repositories, get, *, allow\np, guest, repositories, get, "
+                        + repo + ", deny",
+                "dev",
+                "guest");
+        scene.repo().commit(Scene.files(Docs.configMap("a")));
+        scene.repo().requirePassword("ci", "right-password");
+        scene.engine().start();
+        Api admin = Api.account(scene, "admin");
+        Api dev = Api.account(scene, "dev");
+        String proxy = scene.closeLater(new Receiver()).url();
+        admin.post("/repocreds", Map.of("url", repo, "username", "ci", "password", "right-password"))
+                .ok();
+
+        dev.post("/repositories", Map.of("repo", repo, "project", "default", "proxy", proxy))
+                .is(403);
+        dev.post("/repositories", Map.of("repo", repo, "project", "default")).ok();
+        dev.send("PUT", url, Map.of("project", "default", "proxy", proxy)).is(403);
+        dev.send("PUT", url, Map.of("project", "default", "insecure", true)).is(403);
+        dev.send("PUT", url, Map.of("project", "default", "proxy", proxy, "username", "own"))
+                .ok();
+        dev.send("PUT", url, Map.of("project", "default", "proxy", proxy)).is(403);
+        dev.delete(url).ok();
+
+        admin.post("/repositories", Map.of("repo", repo)).ok();
+        String respelt = repo.endsWith(".git") ? repo.substring(0, repo.length() - ".git".length()) : repo + ".git";
+        Api.account(scene, "guest")
+                .get("/repositories/" + Parameters.encode(respelt) + "/refs")
+                .is(403);
+
+        String guarded = proxy.replace("://", "://user:proxy-password@");
+        JsonNode shown = admin.send("PUT", url, Map.of("proxy", guarded)).ok();
+        assertThat(shown.toString()).doesNotContain("proxy-password");
+        admin.send("PUT", url, shown).ok();
+        String secret = ObjectName.of(
+                        Repositories.toSecret(Repository.anonymous(repo), Repositories.Kind.REPOSITORY, ""))
+                .name();
+        assertThat(Installation.Data.of(scene.control("Secret", secret).get()).get("proxy"))
+                .isEqualTo(guarded);
+    }
+
+    @Test
+    void aDestinationTakesTheRightToEveryClusterThatItNames(Scene outer) {
+        Scene scene = outer.isolated();
+        String ours = scene.cluster().plane().server();
+        Api.grant(scene, "p, dev, projects, *, team, allow\np, dev, clusters, update, " + ours + ", allow", "dev");
+        scene.engine().start();
+        Api.account(scene, "admin").post("/clusters", clusterOf(scene)).ok();
+        Api dev = Api.account(scene, "dev");
+        Doc project = Docs.resource("argoproj.io/v1alpha1", "AppProject", "team");
+        dev.post("/projects", Map.of("project", project.get())).ok();
+
+        Map.of("in-cluster", 403, "*", 403, "outer", 200).forEach((name, status) -> dev.send(
+                        "PUT",
+                        "/projects/team",
+                        Map.of(
+                                "project",
+                                project.set(
+                                                "spec.destinations",
+                                                List.of(Map.of("server", ours, "name", name, "namespace", "*")))
+                                        .get()))
+                .is(status));
     }
 }

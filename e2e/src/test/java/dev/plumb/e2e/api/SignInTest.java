@@ -3,10 +3,13 @@ package dev.plumb.e2e.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plumb.api.json.Json;
+import dev.plumb.api.problem.Problem;
 import dev.plumb.cli.serve.Component;
 import dev.plumb.cli.serve.Engine;
 import dev.plumb.cli.serve.ServeOptions;
 import dev.plumb.controller.home.WatchedHome;
+import dev.plumb.e2e.Doc;
 import dev.plumb.e2e.Docs;
 import dev.plumb.e2e.Lab;
 import dev.plumb.e2e.LabTest;
@@ -14,13 +17,21 @@ import dev.plumb.e2e.Scene;
 import dev.plumb.e2e.Wait;
 import dev.plumb.server.auth.Jwt;
 import dev.plumb.server.auth.Sessions;
+import dev.plumb.server.call.Feed;
+import dev.plumb.server.call.Streams;
+import dev.plumb.server.http.Gateway;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 @LabTest
 class SignInTest {
@@ -92,6 +103,7 @@ class SignInTest {
                         .is(403)
                         .text())
                 .contains("another site");
+        admin.with("Sec-Fetch-Site", "same-site").get("//auth/logout").is(403);
         assertThat(admin.post(APPS, "{").is(400).text()).contains("not valid JSON");
         assertThat(admin.post(APPS, new byte[(10 << 20) + 1]).is(413).text()).contains("plumb.api.maxRequestSizeMB");
         assertThat(Api.anonymous(scene).get("//api/version").ok().propertyNames())
@@ -213,10 +225,71 @@ class SignInTest {
                 .at("token"));
         assertThat(one.get(project).at("status.jwtTokensByRole.ci.items.1.id")).isEqualTo("two");
         one.get("/projects/default").is(403);
+        Doc older = Doc.of(admin.get(project).ok()).without("metadata.resourceVersion");
         admin.delete(project + "/roles/ci/token/0?id=one").ok();
+        one.get(project).is(401);
+        admin.send("PUT", project, Map.of("project", older.get())).ok();
         one.get(project).is(401);
         assertThat(two.get(project).at("spec.roles.0.jwtTokens.0.id")).isEqualTo("two");
         admin.delete(project).ok();
         two.get(APPS).is(401);
+    }
+
+    @Test
+    void aStreamWhoseClientReadsNothingStillEndsWithItsSession(Scene scene) throws Exception {
+        String token = Api.account(scene, "admin").token();
+        WatchedHome home = scene.closeLater(WatchedHome.start(scene.kube(), scene.controlNamespace()));
+        Sessions sessions = new Sessions(home, null, Clock.systemUTC());
+        Streams streams = scene.closeLater(new Streams(sessions));
+        Flood flood = new Flood();
+        Gateway gateway = scene.closeLater(new Gateway(
+                new Gateway.Endpoint("127.0.0.1", 0, "", null),
+                home::installation,
+                unused -> exchange -> streams.serve(exchange, sessions.identify(token), flood, flood)));
+
+        try (Socket client = new Socket(InetAddress.getLoopbackAddress(), gateway.port())) {
+            client.getOutputStream().write("GET / HTTP/1.1\r\nHost: localhost\r\n\r\n".getBytes(UTF_8));
+            Wait.until("the reply to begin", flood.asked::get);
+            sessions.signOut(token);
+            Wait.until("the feed to be closed", flood.closed::get);
+        }
+    }
+
+    /** Messages of which the first is more than a connection's buffers hold. */
+    private static final class Flood implements Feed, Streams.Format {
+        final AtomicBoolean asked = new AtomicBoolean();
+        final AtomicBoolean closed = new AtomicBoolean();
+
+        @Override
+        public void start(Runnable wake) {}
+
+        @Override
+        public Optional<JsonNode> next() {
+            asked.set(true);
+            return Optional.of(Json.object());
+        }
+
+        @Override
+        public void close() {
+            closed.set(true);
+        }
+
+        @Override
+        public String contentType() {
+            return "application/octet-stream";
+        }
+
+        @Override
+        public byte[] encode(JsonNode message) {
+            return new byte[32 << 20];
+        }
+
+        @Override
+        public byte[] keepAlive() {
+            return new byte[0];
+        }
+
+        @Override
+        public void end(Problem failure) {}
     }
 }

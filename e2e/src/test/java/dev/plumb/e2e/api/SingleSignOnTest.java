@@ -14,6 +14,7 @@ import dev.plumb.sandbox.process.Child;
 import dev.plumb.sandbox.process.Ports;
 import dev.plumb.sandbox.program.Program;
 import dev.plumb.sandbox.program.Programs;
+import dev.plumb.sandbox.receiver.Receiver;
 import dev.plumb.server.auth.Jwt;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -93,6 +94,10 @@ class SingleSignOnTest {
         Api.grant(
                 scene,
                 "p, ada, projects, get, default, allow\np, role:auditor, accounts, get, *, allow\ng, department-399, role:auditor");
+        // Until Dex runs, so that its default address is never tried.
+        scene.settings(
+                "argocd-cmd-params-cm",
+                Map.of("server.dex.server", scene.closeLater(new Receiver()).url()));
         scene.settings(Map.of(
                 "url",
                 url + "/",
@@ -112,7 +117,7 @@ class SingleSignOnTest {
         scene.settings("argocd-cmd-params-cm", Map.of("server.dex.server", dex.address()));
         Api api = Api.anonymous(scene);
         Wait.until("Dex", () -> api.get("/settings").text().contains("GitHub"));
-        api.awaitStatus("//api/dex/keys", 200);
+        Wait.until("its keys", () -> api.get("//api/dex/keys").text().contains("RSA"));
         assertThat(api.get("/settings").text()).doesNotContain("from-secret");
 
         Browser browser = new Browser();

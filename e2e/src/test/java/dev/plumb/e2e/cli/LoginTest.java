@@ -35,6 +35,12 @@ class LoginTest {
 
         assertThat(plumb.run("logout").succeeded().err()).isEmpty();
         assertThat(saved).doesNotExist();
+        assertThat(scene.cli("app", "list", "--auth-token", token).exited(2).err())
+                .contains("no server");
+        assertThat(scene.cli("app", "list", "--core", "--auth-token", token)
+                        .exited(2)
+                        .err())
+                .contains("--auth-token cannot be combined");
         assertThat(plumb.run("app", "list", "--server", url, "--auth-token", token)
                         .exited(2)
                         .err())

@@ -39,6 +39,25 @@ class SignInTest {
     }
 
     @Test
+    void aPageGoesOnWhenTheTokenOfItsStreamEndsAndTheBrowserHasANewOne(Scene scene) {
+        String password = scene.engine().adminPassword();
+        scene.repo().commit(Scene.files(Docs.configMap("page")));
+        Browser browser = Browser.shared().visit(scene);
+        String signIn = """
+    return fetch('/api/v1/session', { method: 'POST', headers: { 'Content-Type': 'application/json' },
+      body: JSON.stringify({ username: 'admin', password: arguments[0] }) }).then((reply) => reply.json());""";
+        String first = Json.text(browser.run(signIn, password), "token");
+        browser.open("/applications").see("h1", "Applications");
+        scene.create(scene.application().manual().named(scene.name() + "-before"));
+        browser.see("a.name", scene.name() + "-before");
+
+        browser.run(signIn, password);
+        assertThat(get(scene, "/auth/logout", "token", first).statusCode()).isEqualTo(303);
+        scene.create(scene.application().manual().named(scene.name() + "-after"));
+        browser.see("a.name", scene.name() + "-after");
+    }
+
+    @Test
     void someoneFromSingleSignOnIsOfferedOnlyWhatTheirRoleAllows(Scene shared) {
         Gitea gitea = Gitea.shared();
         Scene scene = shared.isolated();

@@ -25,7 +25,7 @@ export function route(literals, ...parts) {
   return String.raw(literals, ...parts.map(encodeURIComponent));
 }
 
-export function refusal(status, message) {
+function refusal(status, message) {
   if (status === 401) {
     signedOut();
   }

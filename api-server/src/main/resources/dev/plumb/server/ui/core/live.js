@@ -1,5 +1,5 @@
 // Keeps what a page shows current: streams, and taking them up again after a fault.
-import { ApiError, get, open, refusal } from './api.js';
+import { ApiError, get, open } from './api.js';
 
 // The server sends a keep-alive every 15 seconds.
 const SILENCE_MS = 50_000;
@@ -34,8 +34,11 @@ export async function stream(path, query, signal, onResult, onOpen = () => {}) {
     rest = lines.pop();
     for (const line of lines.filter((each) => each.startsWith('data:'))) {
       const { result, error } = JSON.parse(line.slice('data:'.length));
-      if (error) {
-        throw refusal(error.http_code, error.message);
+      if (error?.http_code === 401) {
+        // A stream ends with the token that opened it, which the browser may have replaced since. The next call tells.
+        throw new ApiError(0, error.message);
+      } else if (error) {
+        throw new ApiError(error.http_code, error.message);
       }
       onResult(result);
     }

@@ -11,6 +11,10 @@ rules:
   - apiGroups: [argoproj.io]
     resources: [applications, applicationsets, applicationsets/status, appprojects]
     verbs: [get, list, watch, create, update, patch, delete]
+  # Some clusters ask for this before an ApplicationSet may own an Application.
+  - apiGroups: [argoproj.io]
+    resources: [applicationsets/finalizers]
+    verbs: [update]
   - apiGroups: [""]
     resources: [configmaps, secrets]
     verbs: [get, list, watch, create, update, patch, delete]

@@ -211,7 +211,16 @@ public final class Membership implements AutoCloseable {
     private void announce(Share next) {
         if (!next.equals(share)) {
             share = next;
-            listeners.forEach(listener -> listener.accept(next));
+            listeners.forEach(listener -> tell(listener, next));
+        }
+    }
+
+    // A share is announced once, so a listener that missed it would go on with keys that are another replica's.
+    private static void tell(Consumer<Share> listener, Share next) {
+        try {
+            listener.accept(next);
+        } catch (RuntimeException e) {
+            LOG.error("A loop could not take up its new share", e);
         }
     }
 

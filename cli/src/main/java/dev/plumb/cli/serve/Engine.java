@@ -68,7 +68,7 @@ public final class Engine implements AutoCloseable {
         RepoServer own = keep(RepoServer.open(RepoServer.Options.of(options.workDir())
                 .withLocalRoots(options.localRoots())
                 .withPrograms(options.programs())));
-        if (options.runs(Component.REPO_SERVER) && !options.runs(Component.APP_CONTROLLER)) {
+        if (Component.servesRepoPort(options.components())) {
             keep(RepoServerLink.serve(own, options, options.repoServerKey()));
         }
         return own;

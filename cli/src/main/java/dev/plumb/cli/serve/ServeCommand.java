@@ -2,6 +2,8 @@ package dev.plumb.cli.serve;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.problem.Reason;
 import dev.plumb.cli.log.LogOptions;
 import dev.plumb.cli.option.KubeOptions;
 import dev.plumb.cli.option.NamespaceOption;
@@ -118,6 +120,10 @@ public final class ServeCommand implements Callable<Integer> {
 
     private ServeOptions options() {
         Set<Component> chosen = components.isEmpty() ? EnumSet.allOf(Component.class) : EnumSet.copyOf(components);
+        refuseIdleOptions(chosen);
+        if (!repoServer.isEmpty()) {
+            chosen.remove(Component.REPO_SERVER);
+        }
         Path folder = requireNonNullElse(workDir, terminal.cacheFolder().resolve("serve"));
         return new ServeOptions(
                 kube.file(),
@@ -134,5 +140,25 @@ public final class ServeCommand implements Callable<Integer> {
                 repoServerKey,
                 List.copyOf(localRoots),
                 RepoServer.Options::onPath);
+    }
+
+    private void refuseIdleOptions(Set<Component> chosen) {
+        boolean remote = !repoServer.isEmpty();
+        if (remote && components.contains(Component.REPO_SERVER)) {
+            throw new ProblemException(
+                    Reason.INVALID_INPUT,
+                    "--repo-server names one elsewhere, but --components asks for a repo-server here",
+                    "Leave out one of the two.");
+        } else if (remote && !localRoots.isEmpty()) {
+            throw new ProblemException(
+                    Reason.INVALID_INPUT,
+                    "--local-repos has no effect beside --repo-server",
+                    "Give it to the repo-server's process.");
+        } else if (!remote && repoServerKey != null && !Component.servesRepoPort(chosen)) {
+            throw new ProblemException(
+                    Reason.INVALID_INPUT,
+                    "--repo-server-key has no effect, since this process neither uses a repo-server nor offers one",
+                    "Add --repo-server HOST:PORT, or run --components repo-server without app-controller.");
+        }
     }
 }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plumb.api.json.Json;
 import dev.plumb.cli.serve.Component;
+import dev.plumb.controller.share.Membership;
+import dev.plumb.controller.share.Share;
 import dev.plumb.e2e.LabTest;
 import dev.plumb.e2e.Ran;
 import dev.plumb.e2e.Scene;
@@ -15,6 +17,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -129,5 +132,29 @@ class ReplicasTest {
         IntStream.range(0, APPS).forEach(i -> scene.app(scene.name() + i)
                 .expect("status.history.3.id", 3)
                 .expect("status.history.4", null));
+    }
+
+    @Test
+    void aLoopThatBreaksDoesNotKeepTheOthersFromLettingGo(Scene scene) {
+        Membership first = scene.closeLater(Membership.join(scene.kube(), scene.name(), "a"));
+        Share alone = first.share();
+        scene.closeLater(first.subscribe(share -> {
+            if (!share.equals(alone)) {
+                throw new IllegalStateException("this loop is broken");
+            }
+        }));
+        var heard = new AtomicReference<Share>();
+        scene.closeLater(first.subscribe(heard::set));
+
+        Membership second = scene.closeLater(Membership.join(scene.kube(), scene.name(), "b"));
+
+        List<String> taken = Wait.until(
+                "the second replica to take its keys",
+                () -> IntStream.range(0, 50)
+                        .mapToObj(i -> "app" + i)
+                        .filter(second.share()::holds)
+                        .toList(),
+                keys -> !keys.isEmpty());
+        assertThat(taken).allMatch(alone::holds).noneMatch(heard.get()::holds);
     }
 }

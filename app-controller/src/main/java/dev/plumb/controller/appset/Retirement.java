@@ -15,9 +15,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Deletes the Applications that a set no longer generates, unless the brake holds them. For one pass. */
@@ -26,6 +26,7 @@ final class Retirement {
     private final SetDraft draft;
     private final Writes writes;
     private final Clusters clusters;
+    private final SetRules rules;
     private final Map<String, StoredObject> dropped = new TreeMap<>();
     private final List<String> doomed;
 
@@ -35,13 +36,15 @@ final class Retirement {
             SetDraft draft,
             Writes writes,
             Clusters clusters,
+            SetRules rules,
             Map<String, Family.Child> children,
-            Predicate<String> kept) {
+            Set<String> wanted) {
         this.draft = draft;
         this.writes = writes;
         this.clusters = clusters;
+        this.rules = rules;
         children.forEach((name, child) -> {
-            if (!kept.test(name)) {
+            if (rules.policy().deletes() && !wanted.contains(name)) {
                 dropped.put(name, child.stored());
             }
         });
@@ -108,19 +111,23 @@ final class Retirement {
     }
 
     private void retire(StoredObject app) {
-        writes.replace(app, this::withoutHopelessFinalizer);
+        writes.replace(app, this::withoutUnwantedFinalizer);
         if (isAlive(app)) {
             writes.delete(app, draft.metadata().objectName());
         }
     }
 
-    /** Nothing can be deleted from a cluster that is no longer registered, so the finalizer would stay for ever. */
-    private Optional<ObjectNode> withoutHopelessFinalizer(ObjectNode app) {
+    /**
+     * Nothing can be deleted from a cluster that is no longer registered, so the finalizer would stay for ever. And the
+     * edit that drops an Application may be the one that asks to keep what it deployed.
+     */
+    private Optional<ObjectNode> withoutUnwantedFinalizer(ObjectNode app) {
         Destination destination = Binder.read(Json.at(app, "spec", "destination"), Destination.class);
         boolean registered = clusters.byServer(destination.server()).isPresent()
                 || !clusters.byName(destination.name()).isEmpty();
         List<String> finalizers = new ArrayList<>(ObjectMeta.of(app).finalizers());
-        if (registered || !finalizers.removeIf(name -> name.startsWith(Names.RESOURCES_FINALIZER))) {
+        boolean preserved = rules.keepsWorkloads() && !ObjectMeta.of(app).isBeingDeleted();
+        if ((registered && !preserved) || !finalizers.removeIf(name -> name.startsWith(Names.RESOURCES_FINALIZER))) {
             return Optional.empty();
         }
         Json.objectAt(app, "metadata").set("finalizers", Binder.tree(finalizers));

@@ -100,12 +100,8 @@ final class SetPass {
                 .entrySet()
                 .removeIf(app -> invalid.containsKey(app.getKey())
                         || agrees(children.get(app.getKey()), app.getValue(), ownership));
-        Retirement retirement = new Retirement(
-                draft,
-                services.writes(),
-                Clusters.of(installation),
-                children,
-                name -> wanted.containsKey(name) || !rules.policy().deletes());
+        Retirement retirement =
+                new Retirement(draft, services.writes(), Clusters.of(installation), rules, children, wanted.keySet());
 
         // A set that was just deleted with orphaning must not adopt its Applications again.
         if ((!differing.isEmpty() || !retirement.due().isEmpty())
@@ -119,8 +115,10 @@ final class SetPass {
         Set<String> unsettled = new HashSet<>(invalid.keySet());
         unsettled.addAll(failures.keySet());
         unsettled.addAll(state.family.olderThan(updatedTo));
-        Optional<Fault> fault =
-                written.or(() -> retire(retirement)).or(() -> Fault.summarize(Fault.Stage.VALIDATE, invalid));
+        // A name that came out wrong may stand for any of the Applications that now seem to be dropped.
+        boolean namesAreSound = generated.expansion().misnamed().isEmpty();
+        Optional<Fault> fault = written.or(() -> namesAreSound ? retire(retirement) : Optional.empty())
+                .or(() -> Fault.summarize(Fault.Stage.VALIDATE, invalid));
         Optional<Fault> staged = stage(generated, rules, unsettled);
         return fault.or(() -> staged);
     }

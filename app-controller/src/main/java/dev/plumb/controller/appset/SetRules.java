@@ -3,6 +3,7 @@ package dev.plumb.controller.appset;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.plumb.api.config.Settings;
+import dev.plumb.api.json.Binder;
 import dev.plumb.api.json.Json;
 import dev.plumb.api.model.ApplicationSet;
 import dev.plumb.api.problem.ProblemException;
@@ -24,6 +25,7 @@ import tools.jackson.databind.JsonNode;
  *
  * @param steps present where its syncs are staged
  * @param stagingIsOff whether it asks for steps that the installation has not switched on
+ * @param keepsWorkloads whether no Application that it deletes may take its objects along
  * @param pollInterval empty where nothing that it reads changes unseen
  */
 record SetRules(
@@ -31,6 +33,7 @@ record SetRules(
         Optional<Steps> steps,
         boolean stagingIsOff,
         boolean deletesInReverse,
+        boolean keepsWorkloads,
         Set<String> preservedAnnotations,
         Set<String> preservedLabels,
         List<ApplicationSet.IgnoredDifference> ignored,
@@ -56,6 +59,7 @@ record SetRules(
                 staged ? Optional.of(new Steps(strategy.rollingSync().steps())) : Optional.empty(),
                 rolling && !staged,
                 is("strategy.deletionOrder", strategy.deletionOrder(), "Reverse") && staged,
+                keepsWorkloads(spec),
                 union(
                         spec.preservedFields().annotations(),
                         parameters.list("applicationsetcontroller.global.preserved.annotations")),
@@ -68,6 +72,13 @@ record SetRules(
                         .map(leaf -> interval(leaf, gitInterval))
                         .filter(interval -> interval.toSeconds() > 0)
                         .min(Comparator.naturalOrder()));
+    }
+
+    /** A finalizer that a template or the patch asks for beats the policy. */
+    private static boolean keepsWorkloads(ApplicationSet.Spec spec) {
+        return spec.syncPolicy().preserveResourcesOnDeletion()
+                && Binder.write(spec).findValue("finalizers") == null
+                && !spec.templatePatch().contains("finalizers");
     }
 
     // A misspelt RollingSync must not send a release everywhere at once.

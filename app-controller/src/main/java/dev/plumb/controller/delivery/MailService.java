@@ -33,11 +33,9 @@ final class MailService implements Service {
     private static final String TIME_LIMIT_MILLIS = "30000";
     private static final String IMPLICIT_TLS_PORT = "465";
 
-    private final String name;
     private final Options options;
 
-    MailService(String name, Options options) {
-        this.name = name;
+    MailService(Options options) {
         this.options = options;
         Services.require(!options.host().isBlank() && !options.from().isBlank(), "it needs both host and from");
         Services.require(Json.text(options.port()).matches("\\d{1,5}"), "it needs a port");
@@ -73,11 +71,6 @@ final class MailService implements Service {
         } catch (MessagingException e) {
             throw DeliveryFailure.unavailable(describe(e));
         }
-    }
-
-    @Override
-    public String lane(String recipient) {
-        return name + ":" + recipient;
     }
 
     private MimeMessage mail(Session session, ObjectNode message) {

@@ -58,7 +58,7 @@ public final class Outbox implements AutoCloseable {
     public synchronized void add(String serviceName, Service service, String recipient, Letter letter) {
         if (!timer.isShutdown()) {
             Route route = routes.computeIfAbsent(
-                    service.lane(recipient),
+                    service.lane(serviceName, recipient),
                     lane -> new Route(
                             new Lane(service.perMinute()),
                             pools.computeIfAbsent(serviceName, name -> Daemons.pool("notify", THREADS_PER_SERVICE))));

@@ -95,7 +95,7 @@ final class RobotService implements Service {
     }
 
     @Override
-    public String lane(String recipient) {
+    public String lane(String serviceName, String recipient) {
         return endpoint.url();
     }
 

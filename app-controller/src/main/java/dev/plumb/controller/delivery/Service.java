@@ -17,7 +17,9 @@ public interface Service {
     void send(ObjectNode message);
 
     /** Messages with the same lane leave in order, and share a rate limit. It may hold a credential. */
-    String lane(String recipient);
+    default String lane(String serviceName, String recipient) {
+        return serviceName + ":" + recipient;
+    }
 
     default int perMinute() {
         return Integer.MAX_VALUE;

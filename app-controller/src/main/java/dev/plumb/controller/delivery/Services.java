@@ -14,7 +14,7 @@ public final class Services {
         return switch (type) {
             case "webhook" -> new WebhookService(name, Binder.read(settings, WebhookService.Options.class));
             case "slack" -> new SlackService(name, Binder.read(settings, SlackService.Options.class));
-            case "email" -> new MailService(name, Binder.read(settings, MailService.Options.class));
+            case "email" -> new MailService(Binder.read(settings, MailService.Options.class));
             case "dingtalk" -> new RobotService(Robot.DINGTALK, Binder.read(settings, RobotService.Options.class));
             case "wecom" -> new RobotService(Robot.WECOM, Binder.read(settings, RobotService.Options.class));
             default ->

@@ -104,11 +104,6 @@ final class SlackService implements Service {
         }
     }
 
-    @Override
-    public String lane(String recipient) {
-        return name + ":" + recipient;
-    }
-
     private void update(Group group, ObjectNode arguments) {
         try {
             call("chat.update", arguments);

@@ -74,11 +74,6 @@ final class WebhookService implements Service {
                 Json.text(message, "body"));
     }
 
-    @Override
-    public String lane(String recipient) {
-        return name + ":" + recipient;
-    }
-
     /** The first few retries follow the settings. Later ones, which Argo CD does not make, come more slowly. */
     @Override
     public Duration backoff(int failures) {

@@ -111,4 +111,19 @@ class OwnershipTest {
                 MergePatch.apply(yaml(Samples.TEMPLATE), yaml("metadata: {ownerReferences: [" + OWNER + "]}")),
                 yaml(patch));
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            false | goTemplate: false | false
+            true | goTemplate: false | true
+            true | template: {metadata: {finalizers: [a/b]}} | false
+            true | generators: [{list: {template: {metadata: {finalizers: [a/b]}}}}] | false
+            true | templatePatch: "metadata: {finalizers: [a/b]}" | false
+            """)
+    void aFinalizerThatTheSetAsksForBeatsPreserving(boolean preserve, String field, boolean kept) {
+        assertThat(ownership("syncPolicy: {preserveResourcesOnDeletion: " + preserve + "}\n" + field)
+                        .rules()
+                        .keepsWorkloads())
+                .isEqualTo(kept);
+    }
 }

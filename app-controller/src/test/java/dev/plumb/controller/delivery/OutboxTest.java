@@ -96,6 +96,17 @@ class OutboxTest {
     }
 
     @Test
+    void aSlowServiceHoldsUpNoOtherTeamsOfTheSameName() {
+        var release = new CompletableFuture<Reply>();
+        receiver.answer(request -> request.body().equals("slow") ? release.join() : Reply.status(200));
+        post("bank/hook", hook, "slow");
+        post("shop/hook", hook, "fine");
+
+        await().untilAsserted(() -> assertThat(delivered).containsExactly("fine"));
+        release.complete(Reply.ok(""));
+    }
+
+    @Test
     void aFloodReachesARobotWholeInFewMessages() {
         var release = new CompletableFuture<Reply>();
         receiver.answer(request -> release.join());

@@ -1,6 +1,8 @@
 package dev.plumb.cli.appset;
 
+import dev.plumb.api.model.Application;
 import dev.plumb.api.model.ApplicationSet;
+import dev.plumb.api.model.Names;
 import dev.plumb.cli.backend.BackendOptions;
 import dev.plumb.cli.terminal.Exit;
 import dev.plumb.cli.terminal.Terminal;
@@ -37,11 +39,8 @@ final class DeleteSets implements Callable<Integer> {
         try (Sets sets = Sets.open(backend)) {
             for (ApplicationSet set :
                     names.stream().map(sets::get).map(ApplicationSet::of).toList()) {
-                String deployed =
-                        set.spec().syncPolicy().preserveResourcesOnDeletion() ? "" : ", with all that they deployed";
-                if (!yes
-                        && !terminal.confirms("Delete " + set.name() + " and its "
-                                + set.status().resourcesCount() + " Applications" + deployed + "?")) {
+
+                if (!yes && !terminal.confirms(question(set, sets.applications(set)))) {
                     terminal.err().println(set.name() + " was not deleted.");
                     return Exit.DIFFERENT;
                 }
@@ -50,5 +49,16 @@ final class DeleteSets implements Callable<Integer> {
             }
             return Exit.OK;
         }
+    }
+
+    /** An Application's finalizer decides, and it may have one although the set preserves resources. */
+    static String question(ApplicationSet set, List<Application> applications) {
+        boolean cascades = !set.spec().syncPolicy().preserveResourcesOnDeletion()
+                || applications.stream()
+                        .flatMap(app -> app.metadata().finalizers().stream())
+                        .anyMatch(name -> name.startsWith(Names.RESOURCES_FINALIZER));
+        return "Delete " + set.name() + " and its "
+                + Math.max(applications.size(), set.status().resourcesCount()) + " Applications"
+                + (cascades ? ", with all that they deployed?" : "?");
     }
 }

@@ -4,6 +4,7 @@ import dev.plumb.api.cluster.ApiType;
 import dev.plumb.api.cluster.Selection;
 import dev.plumb.api.config.Installation;
 import dev.plumb.api.json.Binder;
+import dev.plumb.api.json.Json;
 import dev.plumb.api.model.Application;
 import dev.plumb.api.problem.ProblemException;
 import dev.plumb.api.problem.Reason;
@@ -18,6 +19,7 @@ import dev.plumb.cli.terminal.Style;
 import dev.plumb.cli.terminal.Table;
 import dev.plumb.cli.terminal.Terminal;
 import dev.plumb.controller.appset.Expander;
+import dev.plumb.controller.notify.Rehearsal;
 import dev.plumb.controller.queue.Daemons;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -70,6 +72,9 @@ final class CheckCommand implements Callable<Integer> {
         try (var cluster = DirectBackend.open(terminal, kube, namespace.given(), "")) {
             List<Finding> findings = new ArrayList<>(runAll(checks(cluster)));
             findings.addAll(SettingsCheck.check(cluster.installation()));
+            new Rehearsal(cluster.installation(), cluster.repoServer()::commit, Json.object())
+                    .problems()
+                    .forEach(problem -> findings.add(Finding.of("ConfigMap", "argocd-notifications-cm", "", problem)));
             output.print(Binder.tree(findings), () -> print(findings));
             return findings.stream().allMatch(finding -> finding.result() == Finding.Result.SAME)
                     ? Exit.OK

@@ -8,6 +8,7 @@ import dev.plumb.api.source.Manifest;
 import dev.plumb.controller.appset.Expander;
 import dev.plumb.repo.Inputs;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
@@ -40,7 +41,10 @@ final class Evaluator {
     CompletableFuture<Pair> evaluate(Definition.Id id, @Nullable Definition was, @Nullable Definition is) {
         Pair unrendered = new Pair(id, was, is, Product.NOTHING, Product.NOTHING);
         if (id.isSet()) {
-            return CompletableFuture.completedFuture(new Pair(id, was, is, expand(base, was), expand(head, is)));
+            // What one side generates must not pass for added or removed because the other cannot be followed.
+            boolean followed = Stream.of(was, is).filter(Objects::nonNull).allMatch(this::canFollow);
+            return CompletableFuture.completedFuture(
+                    followed ? new Pair(id, was, is, expand(base, was), expand(head, is)) : unrendered);
         }
         CompletableFuture<Boolean> needed = unrendered.hasSameSpec()
                 ? CompletableFuture.completedFuture(unrendered.latest())
@@ -92,7 +96,7 @@ final class Evaluator {
     }
 
     private Product expand(Side side, @Nullable Definition set) {
-        if (set == null || !canFollow(set)) {
+        if (set == null) {
             return Product.NOTHING;
         }
         try {

@@ -1,6 +1,7 @@
 package dev.plumb.cli.preview;
 
 import dev.plumb.api.json.Json;
+import dev.plumb.api.model.ApplicationSet;
 import dev.plumb.api.model.Names;
 import dev.plumb.api.model.ObjectName;
 import dev.plumb.api.problem.Problem;
@@ -18,6 +19,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -67,7 +69,7 @@ final class Preview {
         List<Report.App> applications = pairs.values().stream()
                 .filter(pair -> !pair.id().isSet() && pair.after().failure() == null)
                 .filter(pair -> pair.head() != null || (rootsAreKnown && !hasFailedAncestor(pair, pairs)))
-                .flatMap(pair -> describe(pair).stream())
+                .flatMap(pair -> describe(pair, pairs.get(pair.latest().parent())).stream())
                 .sorted(Report.App.DELETIONS_FIRST)
                 .toList();
         return new Report(
@@ -151,7 +153,7 @@ final class Preview {
         }
     }
 
-    private Optional<Report.App> describe(Pair pair) {
+    private Optional<Report.App> describe(Pair pair, @Nullable Pair parent) {
         if (pair.hasSameSpec() && RenderedDiff.of(pair).isEmpty()) {
             return Optional.empty();
         }
@@ -169,13 +171,27 @@ final class Preview {
                             name.name(),
                             name.namespace(),
                             Change.between(base, head),
-                            note(pair, resources),
+                            policyNote(pair, parent).orElseGet(() -> note(pair, resources)),
                             definition,
                             resources));
         } catch (ProblemException e) {
             errors.add(e.problem().about(pair.id().toString()).text());
             return Optional.empty();
         }
+    }
+
+    /** Says so where the policy of its ApplicationSet stops the change from being made. */
+    private static Optional<String> policyNote(Pair pair, @Nullable Pair parent) {
+        Definition set = parent != null && parent.id().isSet() ? parent.head() : null;
+        if (set == null || pair.base() == null || pair.hasSameSpec()) {
+            return Optional.empty();
+        }
+        boolean dropped = pair.head() == null;
+        return Optional.ofNullable(
+                        ApplicationSet.of(set.object()).spec().syncPolicy().applicationsSync())
+                .filter(policy -> dropped ? !policy.deletes() : !policy.updates())
+                .map(policy -> "Its ApplicationSet's policy is " + policy + ", under which it is not "
+                        + (dropped ? "deleted." : "updated."));
     }
 
     private static String note(Pair pair, List<Report.Resource> resources) {

@@ -73,11 +73,27 @@ class ApplicationSetTest {
         scene.install(sets.manifest("dev").set("spec.template.metadata.labels.bad", "not a label value"));
         assertThat(sets.condition("ErrorOccurred", "not a label value")).isEqualTo("UpdateApplicationError");
 
-        scene.install(sets.manifest("dev", "dev", "prod", "new"));
+        scene.install(sets.manifest("dev").set("spec.template.metadata.name", scene.name() + "-{{misspelt}}"));
+        sets.condition("ErrorOccurred", "is not a valid name");
+        assertThat(ObjectMeta.of(sets.app("dev").get()).isBeingDeleted()).isFalse();
+
+        scene.install(sets.manifest("dev", "dev", "new"));
         sets.condition("ErrorOccurred", "duplicate");
         assertThat(sets.generated()).containsExactlyInAnyOrder("dev", "prod", "new");
         assertThat(sets.app("prod").text("metadata.deletionTimestamp")).isEmpty();
         assertThat(sets.app("prod").text("spec.project")).isEqualTo("default");
+    }
+
+    @Test
+    void theEditThatDropsAnApplicationCanAlsoPreserveWhatItDeployed() {
+        sets.commitConfigMaps("dev", "prod");
+        scene.install(sets.manifest("dev", "prod"));
+        sets.app("prod").synced();
+
+        scene.install(sets.manifest("dev").set("spec.syncPolicy.preserveResourcesOnDeletion", true));
+
+        sets.expectGenerated("dev");
+        assertThat(scene.live("ConfigMap", "prod").exists()).isTrue();
     }
 
     @Test

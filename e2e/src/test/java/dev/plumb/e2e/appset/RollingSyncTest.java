@@ -101,6 +101,23 @@ class RollingSyncTest {
     }
 
     @Test
+    void aFailedHookHoldsTheRolloutThroughASyncByHandThatFailsToo() {
+        sets.commitConfigMaps("dev", "prod");
+        scene.repo().commit("dev/smoke.yaml", Docs.job("smoke", "smoke:fail").argo("hook", "PostSync"));
+        scene.install(sets.rolling("dev", "prod").set("spec.template.spec.syncPolicy.retry.limit", 0));
+        sets.condition("RolloutProgressing", "its sync ended as Failed");
+
+        sets.app("dev").sync();
+
+        // The set tries once more by itself, and then holds again.
+        sets.app("dev")
+                .expect("status.operationState.operation.initiatedBy.username", "applicationset-controller")
+                .phase("Failed");
+        sets.condition("RolloutProgressing", "its sync ended as Failed");
+        assertThat(scene.live("ConfigMap", "prod").exists()).isFalse();
+    }
+
+    @Test
     void aSyncByHandToAnOlderRevisionIsNotUndoneAndDeletionGoesBackwards() {
         sets.commitConfigMaps("dev", "prod");
         String first = scene.repo().head();

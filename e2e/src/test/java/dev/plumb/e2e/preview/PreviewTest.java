@@ -211,6 +211,21 @@ class PreviewTest {
     }
 
     @Test
+    void whatASetWouldNotDeleteIsNotShownAsSimplyRemoved(Scene scene) {
+        GitRepo repo = scene.repo();
+        Doc keeping = directorySet(repo).set("spec.syncPolicy.applicationsSync", "create-update");
+        repo.commit(Map.of("set.yaml", keeping, "envs/dev/a.yaml", Docs.configMap("a")));
+        repo.commitOn(TOPIC, Map.of("envs/dev", GitFile.DELETED));
+        assertThat(preview(scene).exited(1).out()).contains("policy is create-update, under which it is not deleted");
+
+        repo.commitOn(
+                TOPIC, Map.of("set.yaml", directorySet(repo).set("spec.generators", Json.parse("[{\"plugin\": {}}]"))));
+        Ran unfollowed = preview(scene, "-o", "json").exited(0);
+        assertThat(unfollowed.json().path("applications")).isEmpty();
+        assertThat(unfollowed.err()).contains("is not previewed");
+    }
+
+    @Test
     void markdownKeepsTheRepositorysTextInsideCode(Scene scene) {
         GitRepo repo = scene.repo();
         repo.commit(Map.of("app.yaml", app(repo, "<b>|shop", "shop"), "shop/a.yaml", Docs.configMap("a")));

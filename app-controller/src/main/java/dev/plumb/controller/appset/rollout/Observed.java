@@ -53,8 +53,10 @@ public record Observed(
      * @param release the {@link Survey.Target#id} that a rollout gave it; "" where anyone else started it
      * @param failure why it failed, or ""
      * @param insteadOf the content that Git had when a person chose to sync another revision, or ""
+     * @param failedContent the content of the last full sync where that failed, whoever started it and whatever dry runs
+     *     and partial syncs have come since; otherwise ""
      */
-    public record LastSync(String release, String failure, String insteadOf) {}
+    public record LastSync(String release, String failure, String insteadOf, String failedContent) {}
 
     public static Observed of(Application app) {
         ApplicationStatus status = app.status();
@@ -107,7 +109,7 @@ public record Observed(
     private static LastSync lastSync(Application app) {
         OperationState state = app.status().operationState();
         if (state == null) {
-            return new LastSync("", "", "");
+            return new LastSync("", "", "", "");
         }
         String release = state.operation().info().stream()
                 .filter(info -> info.name().equals(Rollout.RELEASE_INFO))
@@ -119,7 +121,8 @@ public record Observed(
                 state.phase() == Phase.SUCCEEDED ? "" : state.phase() + ": " + state.message(),
                 state.operation().initiatedBy().automated()
                         ? ""
-                        : Memo.of(app).map(Memo::basis).orElse(""));
+                        : Memo.of(app).map(Memo::basis).orElse(""),
+                Memo.of(app).filter(Memo::failed).map(Memo::content).orElse(""));
     }
 
     private static String message(ApplicationStatus status, Predicate<Condition> wanted) {

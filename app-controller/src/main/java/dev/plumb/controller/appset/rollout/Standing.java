@@ -75,7 +75,8 @@ public record Standing(Standing.Stage stage, String message) {
     private static Standing compared(Observed app, Survey.Target target) {
         // Its objects may all be in place although a later hook, such as a smoke test, failed or never ran.
         boolean failed =
-                !app.last().release().isEmpty() && !app.last().failure().isEmpty();
+                (!app.last().release().isEmpty() && !app.last().failure().isEmpty())
+                        || app.last().failedContent().equals(target.placed());
         if (app.sync() == SyncStatus.SYNCED && !failed) {
             return app.health() == HealthStatus.HEALTHY
                     ? new Standing(Stage.HEALTHY, "it is Synced and Healthy")

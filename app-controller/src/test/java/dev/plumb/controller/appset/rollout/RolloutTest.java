@@ -41,6 +41,8 @@ class RolloutTest {
             syncing / due             |     |          | a0: it is syncing
             hookFailed / due          |     |          | a0: its sync ended as Failed
             failedBefore / due        |     | a0       | a0: it needs a sync
+            failedByHand / due        |     | a0       | a0: it needs a sync
+            failedLongAgo / due       |     | a1       | a1: it needs a sync
             leftOver / due            |     |          | a0: it is OutOfSync after its sync
             approved / due            |     | a0       | a0: it needs a sync
             rolledBack / due          |     |          | a0: c2 was rolled back
@@ -126,13 +128,25 @@ class RolloutTest {
     private static Observed observed(String state) {
         Observed.LastSync last =
                 switch (state) {
-                    case "hookFailed" -> new Observed.LastSync(TARGET.id(), "Failed: the smoke test failed", "");
-                    case "failedBefore" -> new Observed.LastSync("an older release", "Failed: superseded", "");
-                    case "leftOver", "approved" -> new Observed.LastSync(TARGET.id(), "", "");
-                    case "overridden" -> new Observed.LastSync("", "", TARGET.placed());
-                    default -> new Observed.LastSync("", "", "");
+                    case "hookFailed" -> new Observed.LastSync(TARGET.id(), "Failed: the smoke test failed", "", "");
+                    case "failedBefore" -> new Observed.LastSync("an older release", "Failed: superseded", "", "");
+                    case "leftOver", "approved" -> new Observed.LastSync(TARGET.id(), "", "", "");
+                    case "failedByHand" ->
+                        new Observed.LastSync("", "Failed: the smoke test failed", "", TARGET.placed());
+                    case "failedLongAgo" ->
+                        new Observed.LastSync("", "Failed: the smoke test failed", "", "other content");
+                    case "overridden" -> new Observed.LastSync("", "", TARGET.placed(), "");
+                    default -> new Observed.LastSync("", "", "", "");
                 };
-        boolean synced = Set.of("healthy", "stale", "sick", "syncing", "hookFailed", "failedBefore")
+        boolean synced = Set.of(
+                        "healthy",
+                        "stale",
+                        "sick",
+                        "syncing",
+                        "hookFailed",
+                        "failedBefore",
+                        "failedByHand",
+                        "failedLongAgo")
                 .contains(state);
         return new Observed(
                 "spec",

@@ -55,20 +55,6 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <manifest>
-              <mainClass>dev.plumb.cli.Main</mainClass>
-              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
-              <addClasspath>true</addClasspath>
-              <classpathLayoutType>custom</classpathLayoutType>
-              <customClasspathLayout>$${artifact.groupId}.$${artifact.artifactId}-$${artifact.version}$${dashClassifier?}.jar</customClasspathLayout>
-            </manifest>
-          </archive>
-        </configuration>
-      </plugin>
-      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
@@ -78,10 +64,80 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
-              <prependGroupId>true</prependGroupId>
+              <includeGroupIds>org.bouncycastle</includeGroupIds>
+              <stripVersion>true</stripVersion>
               <outputDirectory>${plumb.lib}.new</outputDirectory>
               <overWriteReleases>true</overWriteReleases>
               <silent>true</silent>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Opening a hundred jars costs a command a tenth of its time. Bouncy Castle stays apart: Oracle's Java needs it signed. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${plumb.lib}.new/plumb.jar</outputFile>
+              <artifactSet>
+                <excludes>
+                  <exclude>org.bouncycastle:bcprov-jdk18on</exclude>
+                  <exclude>org.bouncycastle:bcutil-jdk18on</exclude>
+                  <exclude>org.bouncycastle:bcpg-jdk18on</exclude>
+                </excludes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/*.SF</exclude>
+                    <exclude>META-INF/*.RSA</exclude>
+                    <exclude>META-INF/*.EC</exclude>
+                    <exclude>META-INF/INDEX.LIST</exclude>
+                    <exclude>META-INF/jandex.idx</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/DEPENDENCIES</exclude>
+                    <exclude>META-INF/kotlin-project-structure-metadata.json</exclude>
+                    <exclude>**/OSGI-INF/**</exclude>
+                    <exclude>**/module-info.class</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>dev.plumb.cli.Main</mainClass>
+                  <manifestEntries>
+                    <Implementation-Version>${project.version}</Implementation-Version>
+                    <Multi-Release>true</Multi-Release>
+                    <Class-Path>bcprov-jdk18on.jar bcutil-jdk18on.jar bcpg-jdk18on.jar</Class-Path>
+                  </manifestEntries>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE.txt</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE.md</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE.txt</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE.md</resource>
+                </transformer>
+              </transformers>
             </configuration>
           </execution>
         </executions>
@@ -98,13 +154,6 @@
             </goals>
             <configuration>
               <target>
-                <!-- The JVM shares no classes of a signed jar, and would check JGit's signature at every start. -->
-                <property name="jgit" value="${plumb.lib}.new/org.eclipse.jgit.org.eclipse.jgit-${jgit.version}.jar"/>
-                <jar destfile="${jgit}.unsigned">
-                  <zipfileset src="${jgit}" excludes="META-INF/*.SF,META-INF/*.RSA,META-INF/MANIFEST.MF"/>
-                </jar>
-                <move file="${jgit}.unsigned" tofile="${jgit}"/>
-                <copy file="${project.build.directory}/${project.build.finalName}.jar" tofile="${plumb.lib}.new/plumb.jar"/>
                 <!-- Swapped in whole, so that no jar changes under a Plumb that is running. -->
                 <delete dir="${plumb.lib}"/>
                 <move file="${plumb.lib}.new" tofile="${plumb.lib}"/>

@@ -48,6 +48,12 @@ final class Catalog {
             command("dex-config", "dex.DexConfigCommand"),
             command("completion", "CompletionCommand"));
 
+    static {
+        // Looking for Groovy, and for converters that no option uses, loads a hundred classes.
+        System.setProperty("picocli.disable.closures", "true");
+        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+    }
+
     private Catalog() {}
 
     /** The tree of commands, holding only the branch that the words name. Where they name none it holds them all. */

@@ -17,6 +17,7 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -172,7 +173,7 @@ public final class Doc implements Supplier<ObjectNode> {
         }
         return value instanceof Enum<?> || value instanceof Record
                 ? Binder.tree(value)
-                : Json.mapper().valueToTree(value);
+                : JsonMapper.shared().valueToTree(value);
     }
 
     private static List<String> steps(String path) {

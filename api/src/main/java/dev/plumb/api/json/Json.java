@@ -5,33 +5,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.plumb.api.problem.ProblemException;
 import dev.plumb.api.problem.Reason;
+import java.io.ByteArrayOutputStream;
+import java.io.StringWriter;
 import java.util.TreeSet;
 import tools.jackson.core.JacksonException;
-import tools.jackson.core.StreamReadConstraints;
-import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads, writes and builds JSON trees. */
 public final class Json {
-    // The mapper is slow to make, and building or reading a tree does not need it.
-    private static final class Lazy {
-        static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
-                        .streamReadConstraints(StreamReadConstraints.builder()
-                                .maxStringLength(Integer.MAX_VALUE)
-                                .build())
-                        .build())
-                .build();
-    }
-
     private Json() {}
-
-    public static JsonMapper mapper() {
-        return Lazy.MAPPER;
-    }
 
     public static ObjectNode object() {
         return JsonNodeFactory.instance.objectNode();
@@ -48,7 +33,7 @@ public final class Json {
     /** Parses one value. The error gives the position and never quotes the input, which may be a secret. */
     public static JsonNode parse(byte[] bytes) {
         try {
-            return Lazy.MAPPER.readTree(bytes);
+            return JsonStreams.read(bytes);
         } catch (JacksonException e) {
             var at = e.getLocation();
             String where = at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
@@ -68,11 +53,15 @@ public final class Json {
     }
 
     public static byte[] bytes(JsonNode node) {
-        return Lazy.MAPPER.writeValueAsBytes(node);
+        var bytes = new ByteArrayOutputStream();
+        JsonStreams.write(node, bytes);
+        return bytes.toByteArray();
     }
 
     public static String compact(JsonNode node) {
-        return Lazy.MAPPER.writeValueAsString(node);
+        var text = new StringWriter();
+        JsonStreams.write(node, text);
+        return text.toString();
     }
 
     /** The node below a chain of keys, or a missing node. */

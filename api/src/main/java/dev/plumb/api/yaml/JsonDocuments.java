@@ -1,6 +1,7 @@
 package dev.plumb.api.yaml;
 
 import dev.plumb.api.json.Json;
+import dev.plumb.api.json.JsonStreams;
 import dev.plumb.api.problem.ProblemException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,7 @@ final class JsonDocuments {
 
     /** Whether a file is JSON throughout. One that only starts like it may be YAML in flow style. */
     static boolean isValid(FileText file) {
-        try (JsonParser parser = Json.mapper().createParser(file.text())) {
+        try (JsonParser parser = JsonStreams.parser(file.text())) {
             while (parser.nextToken() != null) {
                 parser.skipChildren();
             }
@@ -35,7 +36,7 @@ final class JsonDocuments {
     }
 
     void forEach(Consumer<Yaml.Document> consumer) {
-        try (JsonParser parser = Json.mapper().createParser(file.text())) {
+        try (JsonParser parser = JsonStreams.parser(file.text())) {
             while (next(parser) != null) {
                 budget.startDocument();
                 int line = line(parser);

@@ -18,6 +18,7 @@ import dev.plumb.api.model.GroupKind;
 import dev.plumb.api.model.Operation;
 import dev.plumb.api.model.OperationState;
 import dev.plumb.api.model.Phase;
+import dev.plumb.api.model.ResourceKey;
 import dev.plumb.api.problem.ProblemException;
 import dev.plumb.api.problem.Reason;
 import dev.plumb.api.project.ProjectRules;
@@ -35,6 +36,7 @@ import dev.plumb.controller.kube.KubeClient;
 import dev.plumb.controller.live.ClusterLink;
 import dev.plumb.controller.live.ClusterLinks;
 import dev.plumb.controller.live.DirectView;
+import dev.plumb.controller.live.LiveView;
 import dev.plumb.controller.live.Sweep;
 import dev.plumb.controller.live.Tracking;
 import dev.plumb.controller.plan.Memo;
@@ -53,7 +55,9 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** Inspects and syncs by reading the destination directly, with the same decisions as the controller. */
 public final class DirectInspector implements Inspector, AutoCloseable {
@@ -76,8 +80,14 @@ public final class DirectInspector implements Inspector, AutoCloseable {
         AppContext context = context(app);
         CompletableFuture<Rendered> rendering = render(context, pin(app, wanted), wanted.freshness());
         Set<ApiType> strays = strays(context);
+        Predicate<LiveView.Interest> covered = rendering.isDone() ? any -> false : readAhead(context, strays);
         Rendered rendered = ProblemException.await(rendering);
-        Comparison comparison = compare(context, new Comparer(), context.desired(rendered), strays);
+        Desired desired = context.desired(rendered);
+        LiveView.Interest interest = context.interest(List.of(desired), strays);
+        if (!covered.test(interest)) {
+            context.view().follow(context.instance(), interest);
+        }
+        Comparison comparison = new Comparer().compare(context, desired);
         ApplicationStatus status = Binder.edit(
                 StatusReport.of(context, app, rendered, comparison),
                 ApplicationStatus.class,
@@ -248,6 +258,21 @@ public final class DirectInspector implements Inspector, AutoCloseable {
     private static Comparison compare(AppContext context, Comparer comparer, Desired desired, Set<ApiType> strays) {
         context.view().follow(context.instance(), context.interest(List.of(desired), strays));
         return comparer.compare(context, desired);
+    }
+
+    /** Reads what the status lists while Git is still answering. The result says whether that meets an interest. */
+    private static Predicate<LiveView.Interest> readAhead(AppContext context, Set<ApiType> strays) {
+        Set<ResourceKey> listed = context.app().status().resources().stream()
+                .map(ApplicationStatus.Resource::key)
+                .collect(Collectors.toSet());
+        try {
+            Set<ApiType> types = context.interest(List.of(), strays).types();
+            context.view().follow(context.instance(), new LiveView.Interest(types, listed));
+            return interest -> types.equals(interest.types()) && listed.equals(interest.desired());
+        } catch (ProblemException e) {
+            // It is met again if it concerns what the render asks for.
+            return interest -> false;
+        }
     }
 
     // An Application from a file has no status to say which kinds it applied before.

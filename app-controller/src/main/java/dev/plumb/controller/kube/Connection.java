@@ -40,13 +40,19 @@ final class Connection implements AutoCloseable {
     }
 
     private final Kubeconfig kubeconfig;
+    private final List<Protocol> protocols;
     private final ConnectionPool pool = new ConnectionPool(32, 5, TimeUnit.MINUTES);
     private volatile Session session;
 
-    Connection(Kubeconfig kubeconfig) {
+    Connection(Kubeconfig kubeconfig, List<Protocol> protocols) {
         this.kubeconfig = kubeconfig;
+        this.protocols = protocols;
         Config config = kubeconfig.first();
         session = new Session(client(config), certificate(config), headers(config), System.nanoTime());
+    }
+
+    List<Protocol> protocols() {
+        return protocols;
     }
 
     Call call(Request.Builder request) {
@@ -97,9 +103,9 @@ final class Connection implements AutoCloseable {
 
     private OkHttpClient client(Config config) {
         try {
-            // HTTP/1.1 costs both ends less CPU than HTTP/2, and one stalled connection then stalls one request.
+
             OkHttpClient.Builder builder = routed(config)
-                    .protocols(List.of(Protocol.HTTP_1_1))
+                    .protocols(protocols)
                     .connectionPool(pool)
                     .followRedirects(false)
                     .connectTimeout(Duration.ofSeconds(10))

@@ -24,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
 import okhttp3.Call;
+import okhttp3.Protocol;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -39,10 +40,19 @@ public final class KubeClient implements KubeApi, AutoCloseable {
         this.discovery = discovery;
     }
 
-    /** Makes no request yet. */
+    /** Makes no request yet. HTTP/1.1 costs both ends less CPU, and one stalled connection then stalls one request. */
     public static KubeClient connect(Kubeconfig kubeconfig) {
-        Transport transport =
-                new Transport(kubeconfig.server(), new Connection(kubeconfig), "", () -> {}, Requester.NOBODY);
+        return connect(kubeconfig, List.of(Protocol.HTTP_1_1));
+    }
+
+    /** For a command, where handshakes cost more than requests: parallel ones share a connection if the server can. */
+    public static KubeClient connectBriefly(Kubeconfig kubeconfig) {
+        return connect(kubeconfig, List.of(Protocol.HTTP_2, Protocol.HTTP_1_1));
+    }
+
+    private static KubeClient connect(Kubeconfig kubeconfig, List<Protocol> protocols) {
+        Transport transport = new Transport(
+                kubeconfig.server(), new Connection(kubeconfig, protocols), "", () -> {}, Requester.NOBODY);
         return new KubeClient(transport, new Discovery(transport));
     }
 
@@ -82,7 +92,7 @@ public final class KubeClient implements KubeApi, AutoCloseable {
 
     /** A client for another API server, behind the same fence. The caller closes it. */
     public KubeClient connectBeside(Kubeconfig other) {
-        return connect(other).fencedBy(transport.fence());
+        return connect(other, transport.connection().protocols()).fencedBy(transport.fence());
     }
 
     public Discovery discovery() {

@@ -4,22 +4,20 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.plumb.api.cluster.ApiType;
 import dev.plumb.api.cluster.Selection;
 import dev.plumb.api.json.Json;
+import dev.plumb.api.json.JsonStreams;
 import java.io.IOException;
 import java.util.function.Consumer;
 import okhttp3.Response;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
-import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Lists a collection page by page, handing over one object at a time so that memory does not follow its size. */
 record Listing(Transport transport, ApiType type, Selection selection, String accept) {
     static final String METADATA_ONLY =
             "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
-    static final ObjectReader IN_SEQUENCE =
-            Json.mapper().reader().without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+
     private static final String PAGE_SIZE = "500";
 
     /** Returns the version from which a watch continues this list. */
@@ -48,18 +46,18 @@ record Listing(Transport transport, ApiType type, Selection selection, String ac
 
     private JsonNode read(Response page, Consumer<ObjectNode> consumer) throws IOException {
         JsonNode metadata = null;
-        try (JsonParser parser = IN_SEQUENCE.createParser(page.body().byteStream())) {
+        try (JsonParser parser = JsonStreams.parser(page.body().byteStream())) {
             parser.nextToken();
             for (String field = parser.nextName(); field != null; field = parser.nextName()) {
                 JsonToken value = parser.nextToken();
                 if (field.equals("items") && value == JsonToken.START_ARRAY) {
                     while (parser.nextToken() == JsonToken.START_OBJECT) {
-                        ObjectNode item = (ObjectNode) IN_SEQUENCE.readTree(parser);
+                        ObjectNode item = (ObjectNode) JsonStreams.read(parser);
                         consumer.accept(
                                 item.put("apiVersion", type.apiVersion()).put("kind", type.kind()));
                     }
                 } else if (field.equals("metadata")) {
-                    metadata = IN_SEQUENCE.readTree(parser);
+                    metadata = JsonStreams.read(parser);
                 } else {
                     parser.skipChildren();
                 }

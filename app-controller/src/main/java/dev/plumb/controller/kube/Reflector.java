@@ -5,6 +5,7 @@ import dev.plumb.api.cluster.KubeException;
 import dev.plumb.api.cluster.Selection;
 import dev.plumb.api.cluster.Subscription;
 import dev.plumb.api.json.Json;
+import dev.plumb.api.json.JsonStreams;
 import dev.plumb.api.problem.Problem;
 import dev.plumb.api.problem.Reason;
 import dev.plumb.controller.queue.Daemons;
@@ -120,10 +121,9 @@ final class Reflector implements Subscription {
     /** Returns the count of failures in a row, which a watch that ends well resets. */
     private int follow(Response response) throws IOException {
         long began = System.nanoTime();
-        try (JsonParser parser =
-                Listing.IN_SEQUENCE.createParser(response.body().byteStream())) {
+        try (JsonParser parser = JsonStreams.parser(response.body().byteStream())) {
             while (parser.nextToken() == JsonToken.START_OBJECT) {
-                deliver(Listing.IN_SEQUENCE.readTree(parser));
+                deliver(JsonStreams.read(parser));
                 failures = 0;
             }
         } finally {

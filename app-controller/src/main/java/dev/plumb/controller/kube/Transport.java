@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.plumb.api.cluster.KubeException;
 import dev.plumb.api.json.Json;
+import dev.plumb.api.json.JsonStreams;
 import dev.plumb.api.problem.Problem;
 import dev.plumb.api.problem.Reason;
 import java.io.IOException;
@@ -74,12 +75,12 @@ record Transport(String server, Connection connection, String impersonated, Runn
     }
 
     private static JsonNode tree(Response response) throws IOException {
-        return Json.mapper().readTree(response.body().bytes());
+        return JsonStreams.read(response.body().bytes());
     }
 
     private static JsonNode status(Response response) throws IOException {
         try {
-            return Json.mapper().readTree(response.peekBody(1 << 20).bytes());
+            return JsonStreams.read(response.peekBody(1 << 20).bytes());
         } catch (JacksonException e) {
             return Json.object(); // a proxy's error page
         }

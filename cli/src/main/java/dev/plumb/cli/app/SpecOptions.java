@@ -45,7 +45,10 @@ final class SpecOptions {
                                     : option.type(String[].class).paramLabel(flag.label()))
                             .build());
         }
-        options.values().forEach(command::addOption);
+        // A method reference here would keep CommandSpec out of the class-data archive, and slow every command.
+        for (OptionSpec option : options.values()) {
+            command.addOption(option);
+        }
     }
 
     boolean isEmpty() {

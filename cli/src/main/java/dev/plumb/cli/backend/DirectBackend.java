@@ -53,7 +53,7 @@ public final class DirectBackend implements Backend {
      */
     public static DirectBackend open(Terminal terminal, KubeOptions options, Optional<String> given, String hint) {
         Kubeconfig config = Kubeconfig.load(options.file(), options.context());
-        KubeClient kube = KubeClient.connect(config);
+        KubeClient kube = KubeClient.connectBriefly(config);
         try {
             return new DirectBackend(terminal, kube, given.orElseGet(() -> controlNamespace(kube, config, hint)));
         } catch (RuntimeException e) {

@@ -1,6 +1,5 @@
 package dev.plumb.cli.option;
 
-import dev.plumb.api.json.Json;
 import dev.plumb.api.yaml.Yaml;
 import dev.plumb.cli.terminal.Terminal;
 import picocli.CommandLine.Option;
@@ -8,6 +7,7 @@ import tools.jackson.core.util.DefaultIndenter;
 import tools.jackson.core.util.DefaultPrettyPrinter;
 import tools.jackson.core.util.Separators;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Whether a result is printed for people or for programs. */
 public final class OutputOption {
@@ -50,7 +50,7 @@ public final class OutputOption {
         }
     }
 
-    private static String indented(JsonNode value) {
+    public static String indented(JsonNode value) {
         var indenter = new DefaultIndenter("  ", "\n");
         var printer = new DefaultPrettyPrinter(Separators.createDefaultInstance()
                         .withObjectNameValueSpacing(Separators.Spacing.AFTER)
@@ -58,6 +58,6 @@ public final class OutputOption {
                         .withArrayEmptySeparator(""))
                 .withObjectIndenter(indenter)
                 .withArrayIndenter(indenter);
-        return Json.mapper().writer().with(printer).writeValueAsString(value);
+        return JsonMapper.shared().writer().with(printer).writeValueAsString(value);
     }
 }

@@ -2,7 +2,6 @@ package dev.plumb.cli.preview;
 
 import dev.plumb.api.config.Installation;
 import dev.plumb.api.json.Binder;
-import dev.plumb.api.json.Json;
 import dev.plumb.api.problem.ProblemException;
 import dev.plumb.api.problem.Reason;
 import dev.plumb.api.source.Capabilities;
@@ -12,6 +11,7 @@ import dev.plumb.cli.backend.DirectBackend;
 import dev.plumb.cli.backend.Workshop;
 import dev.plumb.cli.option.KubeOptions;
 import dev.plumb.cli.option.NamespaceOption;
+import dev.plumb.cli.option.OutputOption;
 import dev.plumb.cli.terminal.Exit;
 import dev.plumb.cli.terminal.Style;
 import dev.plumb.cli.terminal.Terminal;
@@ -114,11 +114,7 @@ public final class PreviewCommand implements Callable<Integer> {
         switch (format) {
             case TEXT -> printText(report);
             case MARKDOWN -> terminal.out().print(Markdown.of(report));
-            case JSON ->
-                terminal.out()
-                        .println(Json.mapper()
-                                .writerWithDefaultPrettyPrinter()
-                                .writeValueAsString(Binder.write(report)));
+            case JSON -> terminal.out().println(OutputOption.indented(Binder.write(report)));
             case YAML -> terminal.out().print(Yaml.write(Binder.write(report)));
         }
         terminal.out().flush();

@@ -2,23 +2,16 @@ package dev.plumb.cli.rehearsal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpsConfigurator;
-import com.sun.net.httpserver.HttpsServer;
 import dev.plumb.api.cluster.ApiType;
+import dev.plumb.api.config.Installation;
 import dev.plumb.api.json.Binder;
 import dev.plumb.api.json.Json;
 import dev.plumb.api.model.GroupKind;
 import dev.plumb.api.model.ObjectName;
+import dev.plumb.server.http.Exchange;
+import dev.plumb.server.http.Gateway;
 import dev.plumb.server.http.KeyMaterial;
-import io.fabric8.kubernetes.client.internal.SSLUtils;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.URI;
-import java.security.GeneralSecurityException;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
@@ -35,17 +28,9 @@ final class EchoCluster implements AutoCloseable {
 
     private final KeyMaterial identity = KeyMaterial.selfSigned(List.of("localhost"), Instant.now());
     private final Map<String, ObjectNode> byPath = new ConcurrentHashMap<>();
-    private final HttpsServer server;
+    private final Gateway server;
 
-    EchoCluster() throws IOException {
-        server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        try {
-            var keys = SSLUtils.keyManagers(
-                    stream(identity.certificate()), stream(identity.key()), "EC", "rehearsal", null, "rehearsal");
-            server.setHttpsConfigurator(new HttpsConfigurator(SSLUtils.sslContext(keys, null)));
-        } catch (GeneralSecurityException e) {
-            throw new IOException(e);
-        }
+    EchoCluster() {
         ArrayNode groups = document("/apis").putArray("groups");
         for (ApiType type : TYPES) {
             document(type.path("").replaceAll("/\\w+$", ""))
@@ -62,8 +47,12 @@ final class EchoCluster implements AutoCloseable {
                         .put("version", type.version());
             }
         }
-        server.createContext("/", this::answer);
-        server.start();
+        // Plumb's own server speaks HTTP/2, as an API server does, and so its classes are archived too.
+        Installation defaults = Installation.of("", List.of());
+        server = new Gateway(
+                new Gateway.Endpoint(InetAddress.getLoopbackAddress().getHostAddress(), 0, "", identity),
+                () -> defaults,
+                exchange -> this::answer);
     }
 
     String kubeconfig() {
@@ -72,7 +61,7 @@ final class EchoCluster implements AutoCloseable {
                 contexts: [{name: echo, context: {cluster: echo}}]
                 clusters: [{name: echo, cluster: {server: "https://localhost:%d", certificate-authority-data: "%s"}}]
                 """.formatted(
-                server.getAddress().getPort(),
+                server.port(),
                 Base64.getEncoder().encodeToString(identity.certificate().getBytes(UTF_8)));
     }
 
@@ -80,17 +69,11 @@ final class EchoCluster implements AutoCloseable {
         return byPath.computeIfAbsent(path, key -> Json.object());
     }
 
-    private void answer(HttpExchange exchange) throws IOException {
-        try (exchange) {
-            Optional<ObjectNode> reply = exchange.getRequestMethod().equals("GET")
-                    ? read(exchange.getRequestURI().getPath())
-                    : Optional.of(write(
-                            exchange.getRequestURI(),
-                            Json.parseObject(exchange.getRequestBody().readAllBytes())));
-            byte[] bytes = Json.bytes(reply.orElseGet(Json::object));
-            exchange.sendResponseHeaders(reply.isPresent() ? 200 : 404, bytes.length);
-            exchange.getResponseBody().write(bytes);
-        }
+    private void answer(Exchange exchange) {
+        Optional<ObjectNode> reply = exchange.method().equals("GET")
+                ? read(exchange.path())
+                : Optional.of(write(exchange.rawQuery(), Json.parseObject(exchange.body())));
+        exchange.send(reply.isPresent() ? 200 : 404, "application/json", Json.bytes(reply.orElseGet(Json::object)));
     }
 
     private Optional<ObjectNode> read(String path) {
@@ -108,9 +91,9 @@ final class EchoCluster implements AutoCloseable {
                 .or(() -> Optional.ofNullable(byPath.get(path)));
     }
 
-    private ObjectNode write(URI target, ObjectNode object) {
+    private ObjectNode write(String query, ObjectNode object) {
         Json.objectAt(object, "metadata").put("uid", "1").put("resourceVersion", "1");
-        if (!target.toString().contains("dryRun")) {
+        if (!query.contains("dryRun")) {
             TYPES.stream()
                     .filter(type -> type.groupKind().equals(GroupKind.of(object)))
                     .forEach(type -> byPath.put(type.path(ObjectName.of(object)), object));
@@ -118,12 +101,8 @@ final class EchoCluster implements AutoCloseable {
         return object;
     }
 
-    private static InputStream stream(String text) {
-        return new ByteArrayInputStream(text.getBytes(UTF_8));
-    }
-
     @Override
     public void close() {
-        server.stop(0);
+        server.close();
     }
 }

@@ -1,5 +1,6 @@
 package dev.plumb.cli.rehearsal;
 
+import dev.plumb.cli.HeadStart;
 import dev.plumb.cli.Main;
 import dev.plumb.cli.log.Logs;
 import dev.plumb.cli.terminal.Exit;
@@ -26,21 +27,26 @@ public final class Rehearsal {
             ---
             apiVersion: apps/v1
             kind: Deployment
-            metadata: {name: web}
+            metadata: {name: web, labels: {release: "%1$d"}}
             spec:
-              replicas: %d
+              replicas: %1$d
               template:
                 spec:
                   containers:
                   - name: web
-                    image: "web:1"
+                    image: "web:%1$d"
+                    resources: {}
+                    ports: [{containerPort: 808%1$d}]
+            """;
+    private static final String SETTINGS = """
+            {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "web"}}
             """;
     private static final String APPLICATION = """
             apiVersion: argoproj.io/v1alpha1
             kind: Application
             metadata: {name: web}
             spec:
-              source: {repoURL: "%s", path: ., targetRevision: main}
+              source: {repoURL: "%s", path: apps/web, targetRevision: main}
               destination: {name: in-cluster, namespace: web}
             """;
 
@@ -48,6 +54,7 @@ public final class Rehearsal {
 
     public static void main(String[] arguments) throws IOException {
         Logs.setLevel(Logs.Level.OFF);
+
         Path folder = Folders.temporary("plumb-rehearsal");
         try {
             run(folder);
@@ -59,6 +66,7 @@ public final class Rehearsal {
 
     /** Returns each command's exit code. */
     static List<Integer> run(Path folder) throws IOException {
+        new HeadStart().run();
         try (var cluster = new EchoCluster();
                 GitHost git = GitHost.start(folder.resolve("git"))) {
             GitRepo repo = git.repo("web");
@@ -71,9 +79,9 @@ public final class Rehearsal {
                     Map.of("HOME", folder.toString(), "KUBECONFIG", kubeconfig.toString()));
             List<Integer> codes = new ArrayList<>();
             Consumer<List<String>> plumb = words -> codes.add(Main.run(silent, words));
-            repo.commit("web.yaml", MANIFESTS.formatted(1));
+            repo.commit(Map.of("apps/web/web.yaml", MANIFESTS.formatted(1), "apps/web/settings.json", SETTINGS));
             plumb.accept(List.of("app", "sync", "-f", file));
-            repo.commit("web.yaml", MANIFESTS.formatted(2));
+            repo.commit("apps/web/web.yaml", MANIFESTS.formatted(2));
             plumb.accept(List.of("app", "diff", "-f", file));
             plumb.accept(List.of("proj", "create", "default", "--src", "*", "--dest", "*,*"));
             plumb.accept(List.of("app", "create", "-f", file));

@@ -29,6 +29,7 @@ class FetchBenchmark {
         repo.commit(IntStream.range(0, DIRECTORIES)
                 .boxed()
                 .collect(Collectors.toMap(i -> "apps/app-" + i + "/a.yaml", i -> "n: " + i)));
+        repo.pack();
         Installation installation = Installation.of("argocd", List.of());
         long[][] micros = new long[3][PUSHES];
         try (GitStore store = new GitStore(scene.folder().resolve("clones"), List.of())) {

@@ -30,6 +30,7 @@ record Monorepo(GitRepo repo, List<String> apps) {
             }
         }
         repo.commit(files);
+        repo.pack();
         return new Monorepo(repo, apps);
     }
 

@@ -37,6 +37,7 @@ import java.util.function.UnaryOperator;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.PersonIdent;
 import org.eclipse.jgit.revwalk.RevCommit;
+import org.eclipse.jgit.transport.Transport;
 
 /**
  * Opens revisions of Git repositories. No call waits for the network, and a future fails with a
@@ -69,6 +70,12 @@ public final class GitStore implements AutoCloseable {
     public GitStore(Path folder, List<Path> localRoots) {
         this.space = new CloneSpace(folder);
         this.localRoots = List.copyOf(localRoots);
+    }
+
+    /** Initialises JGit, which the first fetch would otherwise wait for. */
+    public static void prepare() {
+        JGitSetup.ensure();
+        var unused = Transport.getTransportProtocols();
     }
 
     /** From now on, reads each repository that a query names at the URL that the function gives for it. */

@@ -1,6 +1,7 @@
 package dev.plumb.repo.render;
 
 import dev.plumb.api.json.Json;
+import dev.plumb.api.json.JsonStreams;
 import dev.plumb.api.source.Manifest;
 import dev.plumb.api.source.Rendered;
 import dev.plumb.api.text.Digests;
@@ -98,7 +99,7 @@ public final class ManifestCollector implements AutoCloseable {
                     origin + ": the source has more than " + settings.objects() + " objects", RenderSettings.OBJECTS);
         }
         manifests.add(manifest);
-        Json.mapper().writeValue(new DigestOutputStream(OutputStream.nullOutputStream(), digest), Json.sorted(object));
+        JsonStreams.write(Json.sorted(object), new DigestOutputStream(OutputStream.nullOutputStream(), digest));
         expect(0);
     }
 }

@@ -18,6 +18,7 @@ import java.time.Instant;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -86,7 +87,8 @@ final class StandInNode implements AutoCloseable {
     }
 
     private void report(GenericKubernetesResource pod) {
-        JsonNode spec = Json.mapper().valueToTree(pod.getAdditionalProperties().get("spec"));
+        JsonNode spec =
+                JsonMapper.shared().valueToTree(pod.getAdditionalProperties().get("spec"));
         PodFate fate = PodFate.of(spec);
         if (fate == PodFate.PENDING) {
             return;

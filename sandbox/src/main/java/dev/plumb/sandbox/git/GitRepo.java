@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.eclipse.jgit.api.Git;
+import org.eclipse.jgit.api.errors.GitAPIException;
 import org.eclipse.jgit.dircache.DirCache;
 import org.eclipse.jgit.dircache.DirCacheEditor;
 import org.eclipse.jgit.dircache.DirCacheEntry;
@@ -155,6 +157,15 @@ public final class GitRepo {
     /** Removes a branch or tag, given in full, such as {@code refs/heads/topic}. */
     public void deleteRef(String ref) {
         unchecked(() -> forced(ref).delete());
+    }
+
+    /** Packs the objects and indexes what each commit reaches, as hosts do. Otherwise a fetch reads every folder. */
+    public void pack() {
+        try (Git git = Git.wrap(repository)) {
+            git.gc().call();
+        } catch (GitAPIException e) {
+            throw new IllegalStateException("cannot pack " + url, e);
+        }
     }
 
     /** Sends the webhook that GitHub would send for the newest commit on main. */

@@ -85,6 +85,7 @@
             </goals>
             <configuration>
               <outputFile>${plumb.lib}.new/plumb.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <excludes>
                   <exclude>org.bouncycastle:bcprov-jdk18on</exclude>

@@ -21,6 +21,11 @@ public final class Expander implements SetExpander {
         this.source = source;
     }
 
+    /** What a set may do to its Applications, which the installation can overrule. */
+    public static ApplicationSet.ApplicationsSync policy(ApplicationSet set, Installation installation) {
+        return SetRules.policy(set.spec(), installation.parameters());
+    }
+
     @Override
     public List<ObjectNode> expand(ApplicationSet set, Installation installation, Freshness freshness) {
         Expansion expansion = Expansion.of(set, new Surroundings(installation, source, freshness, pushes -> {}));

@@ -6,6 +6,7 @@ import dev.plumb.api.config.Settings;
 import dev.plumb.api.json.Binder;
 import dev.plumb.api.json.Json;
 import dev.plumb.api.model.ApplicationSet;
+import dev.plumb.api.model.Names;
 import dev.plumb.api.problem.ProblemException;
 import dev.plumb.api.problem.Reason;
 import dev.plumb.controller.appset.rollout.Steps;
@@ -74,10 +75,14 @@ record SetRules(
                         .min(Comparator.naturalOrder()));
     }
 
-    /** A finalizer that a template or the patch asks for beats the policy. */
+    /** The resources finalizer beats the policy wherever a template or the patch may ask for it. */
     private static boolean keepsWorkloads(ApplicationSet.Spec spec) {
         return spec.syncPolicy().preserveResourcesOnDeletion()
-                && Binder.write(spec).findValue("finalizers") == null
+                && Binder.write(spec).findValues("template").stream()
+                        .flatMap(template ->
+                                Json.at(template, "metadata", "finalizers").valueStream())
+                        .map(Json::text)
+                        .noneMatch(name -> name.startsWith(Names.RESOURCES_FINALIZER) || name.contains("{{"))
                 && !spec.templatePatch().contains("finalizers");
     }
 
@@ -90,7 +95,7 @@ record SetRules(
         return value.equalsIgnoreCase(staged);
     }
 
-    private static ApplicationSet.ApplicationsSync policy(ApplicationSet.Spec spec, Settings parameters) {
+    static ApplicationSet.ApplicationsSync policy(ApplicationSet.Spec spec, Settings parameters) {
         String global = parameters.text(POLICY);
         ApplicationSet.ApplicationsSync own = spec.syncPolicy().applicationsSync();
         if (own != null && parameters.flag("applicationsetcontroller.enable.policy.override", false)) {

@@ -116,8 +116,10 @@ class OwnershipTest {
     @CsvSource(delimiter = '|', textBlock = """
             false | goTemplate: false | false
             true | goTemplate: false | true
-            true | template: {metadata: {finalizers: [a/b]}} | false
-            true | generators: [{list: {template: {metadata: {finalizers: [a/b]}}}}] | false
+            true | template: {metadata: {finalizers: [a/b]}} | true
+            true | template: {spec: {source: {helm: {valuesObject: {finalizers: []}}}}} | true
+            true | template: {metadata: {finalizers: [resources-finalizer.argocd.argoproj.io]}} | false
+            true | generators: [{list: {template: {metadata: {finalizers: ["{{name}}"]}}}}] | false
             true | templatePatch: "metadata: {finalizers: [a/b]}" | false
             """)
     void aFinalizerThatTheSetAsksForBeatsPreserving(boolean preserve, String field, boolean kept) {

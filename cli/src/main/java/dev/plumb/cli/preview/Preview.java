@@ -7,6 +7,7 @@ import dev.plumb.api.model.ObjectName;
 import dev.plumb.api.problem.Problem;
 import dev.plumb.api.problem.ProblemException;
 import dev.plumb.api.problem.Reason;
+import dev.plumb.controller.appset.Expander;
 import dev.plumb.repo.tree.SourceTree;
 import dev.plumb.repo.tree.TreePaths;
 import java.util.Collection;
@@ -181,14 +182,13 @@ final class Preview {
     }
 
     /** Says so where the policy of its ApplicationSet stops the change from being made. */
-    private static Optional<String> policyNote(Pair pair, @Nullable Pair parent) {
+    private Optional<String> policyNote(Pair pair, @Nullable Pair parent) {
         Definition set = parent != null && parent.id().isSet() ? parent.head() : null;
         if (set == null || pair.base() == null || pair.hasSameSpec()) {
             return Optional.empty();
         }
         boolean dropped = pair.head() == null;
-        return Optional.ofNullable(
-                        ApplicationSet.of(set.object()).spec().syncPolicy().applicationsSync())
+        return Optional.of(Expander.policy(ApplicationSet.of(set.object()), setting.installation()))
                 .filter(policy -> dropped ? !policy.deletes() : !policy.updates())
                 .map(policy -> "Its ApplicationSet's policy is " + policy + ", under which it is not "
                         + (dropped ? "deleted." : "updated."));

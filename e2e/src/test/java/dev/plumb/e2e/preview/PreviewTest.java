@@ -217,6 +217,17 @@ class PreviewTest {
         repo.commit(Map.of("set.yaml", keeping, "envs/dev/a.yaml", Docs.configMap("a")));
         repo.commitOn(TOPIC, Map.of("envs/dev", GitFile.DELETED));
         assertThat(preview(scene).exited(1).out()).contains("policy is create-update, under which it is not deleted");
+        scene.file(
+                "params.yaml",
+                Docs.resource("v1", "ConfigMap", "argocd-cmd-params-cm")
+                        .set("data", Map.of("applicationsetcontroller.policy", "sync")));
+        assertThat(preview(
+                                scene,
+                                "--settings",
+                                scene.folder().resolve("params.yaml").toString())
+                        .exited(1)
+                        .out())
+                .doesNotContain("not deleted");
 
         repo.commitOn(
                 TOPIC, Map.of("set.yaml", directorySet(repo).set("spec.generators", Json.parse("[{\"plugin\": {}}]"))));

@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** One repository with a folder for each application: two Deployments, two Services and six ConfigMaps. */
-record Monorepo(GitRepo repo, List<String> apps) {
+record Monorepo(GitRepo repo, StockGit host, List<String> apps) implements AutoCloseable {
     static final String NAMESPACE = "bench";
 
     static Monorepo commit(GitRepo repo, int size, boolean kustomized) {
@@ -30,8 +30,8 @@ record Monorepo(GitRepo repo, List<String> apps) {
             }
         }
         repo.commit(files);
-        repo.pack();
-        return new Monorepo(repo, apps);
+
+        return new Monorepo(repo, new StockGit(repo), apps);
     }
 
     static List<Doc> objects(String app) {
@@ -63,10 +63,15 @@ record Monorepo(GitRepo repo, List<String> apps) {
     }
 
     Doc application(String app) {
-        return Docs.application(app, repo.url(), app, NAMESPACE).in(Lab.NAMESPACE);
+        return Docs.application(app, host.url(), app, NAMESPACE).in(Lab.NAMESPACE);
     }
 
     void commitRelease(String app, String version) {
         repo.commit(app + "/configmap-" + app + "-release.yaml", release(app, version));
+    }
+
+    @Override
+    public void close() {
+        host.close();
     }
 }

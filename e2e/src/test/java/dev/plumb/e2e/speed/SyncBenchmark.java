@@ -38,15 +38,10 @@ class SyncBenchmark {
         var columns = new LinkedHashMap<String, Map<Figure, Double>>();
         for (String engine : ENGINES) {
             try (LabCluster cluster = LabCluster.apiServerOnly(folder.resolve(engine + "-cluster"))
-                    .withCrds()) {
+                            .withCrds();
+                    Monorepo monorepo = Monorepo.commit(Lab.shared().git().repo(engine), APPS, KUSTOMIZED)) {
                 prepare(cluster);
-                columns.put(
-                        engine,
-                        measure(
-                                engine,
-                                cluster,
-                                Monorepo.commit(Lab.shared().git().repo(engine), APPS, KUSTOMIZED),
-                                folder.resolve(engine)));
+                columns.put(engine, measure(engine, cluster, monorepo, folder.resolve(engine)));
             }
         }
         System.out.printf(

@@ -30,7 +30,7 @@ public final class AppGuard {
         return permissions.allows(caller, permission(action, app));
     }
 
-    public boolean allowsLogs(Caller caller, Application app) {
+    boolean allowsLogs(Caller caller, Application app) {
         return permissions.allows(
                 caller,
                 Permission.on(

@@ -32,7 +32,7 @@ public record Account(
         String passwordHash,
         Instant passwordChanged,
         List<AppProject.Token> tokens) {
-    public static final String ADMIN = "admin";
+    static final String ADMIN = "admin";
     public static final String LOGIN = "login";
     public static final String API_KEY = "apiKey";
 

@@ -18,7 +18,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The tokens that this server signs: sessions, API keys and project tokens. */
 public final class LocalTokens {
-    public static final String ISSUER = "argocd";
+    static final String ISSUER = "argocd";
     static final String SIGNING_KEY = "server.secretkey";
     private static final long LONGEST_LIFE = TimeUnit.DAYS.toSeconds(365_000);
 

@@ -118,7 +118,7 @@ public final class Exchange {
         return !List.of("", "same-origin", "none").contains(header("Sec-Fetch-Site"));
     }
 
-    public boolean isHttp2() {
+    boolean isHttp2() {
         return request.version() == HttpVersion.HTTP_2;
     }
 

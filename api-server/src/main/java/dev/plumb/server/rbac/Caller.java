@@ -44,7 +44,7 @@ public record Caller(Kind kind, String subject, JsonNode claims, String token) {
     }
 
     /** Every value of these claims, each of which may be one text or a list. */
-    public List<String> valuesOf(List<String> claimNames) {
+    List<String> valuesOf(List<String> claimNames) {
         return claimNames.stream()
                 .map(claims::path)
                 .flatMap(claim -> claim.isArray() ? claim.valueStream() : Stream.of(claim))

@@ -15,7 +15,7 @@ public record Permission(String resource, String action, String object, String p
     public static final String APPLICATIONS = "applications";
     public static final String APPLICATION_SETS = "applicationsets";
     public static final String LOGS = "logs";
-    public static final String PROJECTS = "projects";
+    static final String PROJECTS = "projects";
     public static final String REPOSITORIES = "repositories";
     public static final String CLUSTERS = "clusters";
     public static final String ACCOUNTS = "accounts";

@@ -55,7 +55,7 @@ public final class LoginFlow implements Mount {
     }
 
     /** Where to send a browser that asked to return somewhere: there if it is on this server, else home. */
-    public static String returnAddress(Exchange exchange, String asked) {
+    static String returnAddress(Exchange exchange, String asked) {
         String path = asked.replaceFirst("^https?://" + Pattern.quote(exchange.authority()) + "(?=/)", "");
         return LOCAL_PATH.matcher(path).matches() ? path : exchange.root() + "/";
     }

@@ -5,13 +5,13 @@ import dev.plumb.api.model.AppProject;
 import java.util.List;
 
 /** The definition of projects. */
-public final class AppProjectCrd extends CrdDefinition {
-    public AppProjectCrd() {
+final class AppProjectCrd extends CrdDefinition {
+    AppProjectCrd() {
         super(ApiType.APP_PROJECT, AppProject.class, "What a group of Applications may read and write, and when.");
     }
 
     @Override
-    protected List<String> shortNames() {
+    List<String> shortNames() {
         return List.of("appproj", "appprojs");
     }
 }

@@ -5,8 +5,8 @@ import dev.plumb.api.model.Application;
 import java.util.List;
 
 /** Has no status subresource, so that one write can finish an operation and record its result. */
-public final class ApplicationCrd extends CrdDefinition {
-    public ApplicationCrd() {
+final class ApplicationCrd extends CrdDefinition {
+    ApplicationCrd() {
         super(
                 ApiType.APPLICATION,
                 Application.class,
@@ -14,12 +14,12 @@ public final class ApplicationCrd extends CrdDefinition {
     }
 
     @Override
-    protected List<String> shortNames() {
+    List<String> shortNames() {
         return List.of("app", "apps");
     }
 
     @Override
-    protected List<Column> columns() {
+    List<Column> columns() {
         return List.of(
                 new Column("Sync Status", "string", ".status.sync.status", 0),
                 new Column("Health Status", "string", ".status.health.status", 0),

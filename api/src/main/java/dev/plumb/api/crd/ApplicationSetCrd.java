@@ -7,18 +7,18 @@ import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The children of matrix and merge, and each generator's own template, are left open; the controller checks them. */
-public final class ApplicationSetCrd extends CrdDefinition {
-    public ApplicationSetCrd() {
+final class ApplicationSetCrd extends CrdDefinition {
+    ApplicationSetCrd() {
         super(ApiType.APPLICATION_SET, ApplicationSet.class, "Many Applications, made from one template.");
     }
 
     @Override
-    protected List<String> shortNames() {
+    List<String> shortNames() {
         return List.of("appset", "appsets");
     }
 
     @Override
-    protected List<Column> columns() {
+    List<Column> columns() {
         return List.of(
                 new Column("Applications", "integer", ".status.resourcesCount", 0),
                 new Column("Health Status", "string", ".status.health.status", 0),
@@ -26,12 +26,12 @@ public final class ApplicationSetCrd extends CrdDefinition {
     }
 
     @Override
-    protected boolean hasStatusSubresource() {
+    boolean hasStatusSubresource() {
         return true;
     }
 
     @Override
-    protected void refine(ObjectNode schema) {
+    void refine(ObjectNode schema) {
         field(schema, "spec", "syncPolicy", "applicationsSync")
                 .set("enum", Binder.tree(List.of(ApplicationSet.ApplicationsSync.values())));
     }

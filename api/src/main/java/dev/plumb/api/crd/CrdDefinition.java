@@ -10,40 +10,40 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One custom resource: its model record, and what its CRD says beyond that. */
-public abstract class CrdDefinition {
+abstract class CrdDefinition {
     /** A column of {@code kubectl get}. One with a priority above zero shows only under {@code -o wide}. */
-    protected record Column(String name, String type, String jsonPath, int priority) {
-        public static final Column AGE = new Column("Age", "date", ".metadata.creationTimestamp", 0);
+    record Column(String name, String type, String jsonPath, int priority) {
+        static final Column AGE = new Column("Age", "date", ".metadata.creationTimestamp", 0);
     }
 
     private final ApiType type;
     private final Class<? extends Record> model;
     private final String description;
 
-    protected CrdDefinition(ApiType type, Class<? extends Record> model, String description) {
+    CrdDefinition(ApiType type, Class<? extends Record> model, String description) {
         this.type = type;
         this.model = model;
         this.description = description;
     }
 
-    protected List<String> shortNames() {
+    List<String> shortNames() {
         return List.of();
     }
 
-    protected List<Column> columns() {
+    List<Column> columns() {
         return List.of();
     }
 
     /** Whether status is written through its own subresource. */
-    protected boolean hasStatusSubresource() {
+    boolean hasStatusSubresource() {
         return false;
     }
 
     /** Adds defaults, validation and descriptions to the generated schema; see {@link #field}. */
-    protected void refine(ObjectNode schema) {}
+    void refine(ObjectNode schema) {}
 
     /** The schema of a nested field, looking through lists: {@code field(schema, "spec", "port").put("default", 80)}. */
-    protected static ObjectNode field(ObjectNode schema, String... names) {
+    static ObjectNode field(ObjectNode schema, String... names) {
         ObjectNode found = schema;
         for (String name : names) {
             JsonNode holder = found.has("items") ? found.path("items") : found;
@@ -56,11 +56,11 @@ public abstract class CrdDefinition {
     }
 
     /** Its name in {@code manifests/crds}. */
-    public final String fileName() {
+    final String fileName() {
         return singular() + ".yaml";
     }
 
-    public final ObjectNode manifest() {
+    final ObjectNode manifest() {
         ObjectNode crd = ApiType.CRD.newObject(new ObjectName("", type.plural() + "." + type.group()));
         ObjectNode spec = crd.putObject("spec")
                 .put("group", type.group())

@@ -7,13 +7,13 @@ import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Its schema refuses whatever could not become a Deployment and a Service. */
-public final class WebServiceCrd extends CrdDefinition {
-    public WebServiceCrd() {
+final class WebServiceCrd extends CrdDefinition {
+    WebServiceCrd() {
         super(ApiType.WEB_SERVICE, WebService.class, "One image, run as a Deployment behind a Service.");
     }
 
     @Override
-    protected List<Column> columns() {
+    List<Column> columns() {
         return List.of(
                 new Column("Image", "string", ".spec.image", 0),
                 new Column("Tier", "string", ".spec.tier", 0),
@@ -24,12 +24,12 @@ public final class WebServiceCrd extends CrdDefinition {
     }
 
     @Override
-    protected boolean hasStatusSubresource() {
+    boolean hasStatusSubresource() {
         return true;
     }
 
     @Override
-    protected void refine(ObjectNode schema) {
+    void refine(ObjectNode schema) {
         // The Service takes the same name, and a Service's name is stricter than other objects'.
         Json.objectAt(field(schema, "metadata"), "properties", "name")
                 .put("type", "string")

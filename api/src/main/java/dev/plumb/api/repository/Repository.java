@@ -125,7 +125,7 @@ public record Repository(String secretName, Map<String, String> values) {
     }
 
     /** This repository, with what it leaves unset taken from a credential template. */
-    public Repository filledFrom(Repository template) {
+    Repository filledFrom(Repository template) {
         Map<String, String> filled = new HashMap<>(template.values);
         filled.keySet().removeAll(OWN_KEYS);
         filled.putAll(values);

@@ -169,7 +169,7 @@ public final class AppRequests {
     }
 
     /** Sets the finalizers that a deletion needs. Empty where they are right already. */
-    public static ObjectNode prepareDeletion(Application app, Cascade cascade) {
+    static ObjectNode prepareDeletion(Application app, Cascade cascade) {
         List<String> present = app.metadata().finalizers();
         List<String> wanted = new ArrayList<>(present);
         boolean cascades = wanted.removeIf(

@@ -16,7 +16,7 @@ import tools.jackson.databind.JsonNode;
 
 /** A Kubernetes label selector. An empty one selects everything; a malformed one is refused when it is made. */
 public record LabelSelector(List<Requirement> requirements) {
-    public static final LabelSelector EVERYTHING = new LabelSelector(List.of());
+    static final LabelSelector EVERYTHING = new LabelSelector(List.of());
 
     private static final String WORD = "[^\\s=!,()<>]";
     private static final Pattern TERM = Pattern.compile("\\s*+(!?)\\s*+(" + WORD + "++)\\s*+(?:(==|=|!=|<|>)\\s*+("

@@ -62,7 +62,7 @@ public record Verdict(Kind kind, String message, @Nullable Drift drift) {
                 .orElseThrow();
     }
 
-    public boolean isRejection() {
+    boolean isRejection() {
         return kind == Kind.REJECTED || kind == Kind.REJECTED_FOR_NOW;
     }
 

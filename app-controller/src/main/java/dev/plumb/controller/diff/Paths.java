@@ -32,7 +32,7 @@ public final class Paths {
         return path.subList(0, path.size() - 1);
     }
 
-    public static List<String> ofPointer(String pointer) {
+    static List<String> ofPointer(String pointer) {
         return Arrays.stream(pointer.split("/", -1))
                 .skip(1)
                 .map(step -> step.replace("~1", "/").replace("~0", "~"))
@@ -46,7 +46,7 @@ public final class Paths {
     }
 
     /** From the API server's notation: {@code spec.ports[1].name}. */
-    public static List<String> ofField(String field) {
+    static List<String> ofField(String field) {
         return Arrays.stream(field.split("[.\\[\\]]"))
                 .filter(step -> !step.isEmpty())
                 .toList();

@@ -41,7 +41,7 @@ public final class HealthRules {
     }
 
     /** Whether a health is Unknown because its check broke, which a person must mend before anything is synced. */
-    public static boolean isFailure(Health health) {
+    static boolean isFailure(Health health) {
         return health.status() == HealthStatus.UNKNOWN && health.message().startsWith(FAILED);
     }
 

@@ -1,15 +1,16 @@
 package dev.plumb.controller.kube;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.plumb.api.cluster.ClusterConfig;
+import dev.plumb.api.tls.ServerTrust;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.internal.SSLUtils;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.util.Base64;
@@ -17,7 +18,6 @@ import javax.net.ssl.HostnameVerifier;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
-import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import okhttp3.OkHttpClient;
 
@@ -36,8 +36,11 @@ final class Handshakes {
     static OkHttpClient secure(OkHttpClient.Builder builder, Config config)
             throws GeneralSecurityException, IOException {
         ClusterConfig.Tls tls = trust(config);
-        TrustManager[] trust =
-                tls.insecure() || tls.caData().isEmpty() ? SSLUtils.trustManagers(config) : trusting(tls.caData());
+        TrustManager[] trust = tls.insecure() || tls.caData().isEmpty()
+                ? SSLUtils.trustManagers(config)
+                : new TrustManager[] {
+                    ServerTrust.only(new String(Base64.getMimeDecoder().decode(tls.caData()), UTF_8))
+                };
         SSLContext context = SSLContext.getInstance("TLS");
         context.init(keys(config), trust, null);
         OkHttpClient client = builder.sslSocketFactory(context.getSocketFactory(), (X509TrustManager) trust[0])
@@ -62,17 +65,5 @@ final class Handshakes {
         Certificate own = CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(chain));
         config.setClientKeyAlgo(own.getPublicKey().getAlgorithm());
         return SSLUtils.keyManagers(config);
-    }
-
-    private static TrustManager[] trusting(String authorities) throws GeneralSecurityException, IOException {
-        KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-        store.load(null, null);
-        var pem = new ByteArrayInputStream(Base64.getMimeDecoder().decode(authorities));
-        for (Certificate certificate : CertificateFactory.getInstance("X.509").generateCertificates(pem)) {
-            store.setCertificateEntry(Integer.toString(store.size()), certificate);
-        }
-        TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-        factory.init(store);
-        return factory.getTrustManagers();
     }
 }

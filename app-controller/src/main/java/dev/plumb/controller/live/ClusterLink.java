@@ -31,7 +31,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** The client for one destination cluster, with its limit on parallel requests. */
 public final class ClusterLink implements AutoCloseable {
     /** How long after a CRD was written the API server may still judge its objects by the schema before. */
-    public static final Duration SCHEMA_LAG = Duration.ofSeconds(5);
+    static final Duration SCHEMA_LAG = Duration.ofSeconds(5);
 
     private static final ExecutorService HELPERS = Executors.newCachedThreadPool(Daemons.named("request"));
 

@@ -13,12 +13,12 @@ import java.time.Duration;
 final class Backoffs {
     private Backoffs() {}
 
-    public static boolean allowsAnother(Retry retry, long retriesSoFar) {
+    static boolean allowsAnother(Retry retry, long retriesSoFar) {
         return retry.limit() < 0 || retriesSoFar < retry.limit();
     }
 
     /** Before retry n, counted from 1. */
-    public static Duration beforeRetry(Retry retry, long n) {
+    static Duration beforeRetry(Retry retry, long n) {
         Retry.Backoff backoff = retry.backoff();
         return grown(
                 duration("duration", backoff.duration(), Duration.ofSeconds(5)),
@@ -28,7 +28,7 @@ final class Backoffs {
     }
 
     /** After the last operation, given how many self-heals came before without another kind of sync. */
-    public static Duration beforeSelfHeal(Settings parameters, long healsSoFar) {
+    static Duration beforeSelfHeal(Settings parameters, long healsSoFar) {
         String prefix = "controller.self.heal.backoff.";
         return healsSoFar == 0
                 ? Duration.ZERO

@@ -70,7 +70,7 @@ public final class Planner {
     }
 
     /** The distinct waves of what this sync would prune, in order. */
-    public static List<Integer> pruneWaves(Comparison comparison, Operation.Sync sync) {
+    static List<Integer> pruneWaves(Comparison comparison, Operation.Sync sync) {
         return chosen(comparison, sync).stream()
                 .filter(item -> item.is(Verdict.Kind.EXTRANEOUS))
                 .map(item -> item.directives().wave())

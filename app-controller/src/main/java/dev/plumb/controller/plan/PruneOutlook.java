@@ -48,7 +48,7 @@ public record PruneOutlook(
                 empty && (policy == null || !policy.allowEmpty()));
     }
 
-    public boolean isPaused() {
+    boolean isPaused() {
         return pause != null && !approved;
     }
 

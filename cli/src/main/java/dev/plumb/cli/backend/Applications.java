@@ -34,7 +34,7 @@ public interface Applications {
     /** The sync windows of one Application, in the shape that the REST API serves. */
     record Windows(
             List<AppProject.SyncWindow> assignedWindows, List<AppProject.SyncWindow> activeWindows, boolean canSync) {
-        public void requireOpen(Application app) {
+        void requireOpen(Application app) {
             if (!canSync) {
                 throw new ProblemException(
                         Reason.FORBIDDEN,

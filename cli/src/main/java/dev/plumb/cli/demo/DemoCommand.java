@@ -8,13 +8,13 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "demo", description = "Show Plumb at work on a throwaway local cluster.")
-public final class DemoCommand implements Callable<Integer> {
+final class DemoCommand implements Callable<Integer> {
     private final Terminal terminal;
 
     @Option(names = "--keep", description = "Keep it running afterwards, until Ctrl-C, and print how to reach it.")
     boolean keep;
 
-    public DemoCommand(Terminal terminal) {
+    DemoCommand(Terminal terminal) {
         this.terminal = terminal;
     }
 

@@ -22,7 +22,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "dex-config", description = "Write Dex's configuration from dex.config in argocd-cm.")
-public final class DexConfigCommand implements Callable<Integer> {
+final class DexConfigCommand implements Callable<Integer> {
     private final Terminal terminal;
 
     @Mixin
@@ -37,7 +37,7 @@ public final class DexConfigCommand implements Callable<Integer> {
             description = "Write to this file, readable only by you, and not to standard output.")
     private @Nullable Path out;
 
-    public DexConfigCommand(Terminal terminal) {
+    DexConfigCommand(Terminal terminal) {
         this.terminal = terminal;
         this.kube = new KubeOptions(terminal);
         this.namespace = new NamespaceOption(terminal);

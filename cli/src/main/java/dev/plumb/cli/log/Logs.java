@@ -25,7 +25,7 @@ public final class Logs {
         level = least;
     }
 
-    public static void setFormat(Format chosen) {
+    static void setFormat(Format chosen) {
         format = chosen;
     }
 

@@ -4,4 +4,4 @@ import picocli.CommandLine.Command;
 
 /** The group of notification commands. */
 @Command(name = "notify", description = "Try out notifications.", subcommands = NotifyTestCommand.class)
-public final class NotifyCommand {}
+final class NotifyCommand {}

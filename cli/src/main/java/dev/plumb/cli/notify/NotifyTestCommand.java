@@ -26,7 +26,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "test",
         description = "Show the message that a trigger sends for an Application, whether or not it holds now.")
-public final class NotifyTestCommand implements Callable<Integer> {
+final class NotifyTestCommand implements Callable<Integer> {
     private final Terminal terminal;
 
     @Parameters(index = "0", paramLabel = "APP", description = "The Application, as NAME or NAMESPACE/NAME.")
@@ -50,7 +50,7 @@ public final class NotifyTestCommand implements Callable<Integer> {
     @Mixin
     OutputOption output;
 
-    public NotifyTestCommand(Terminal terminal) {
+    NotifyTestCommand(Terminal terminal) {
         this.terminal = terminal;
         backend = new BackendOptions(terminal);
         output = new OutputOption(terminal);

@@ -31,7 +31,7 @@ import picocli.CommandLine.Option;
         name = "preview",
         description = "Show what a change to a repository would do to each Application, before it is merged.",
         footer = "%nExits with 0 if nothing differs, 1 if something does, and 2 on an error.")
-public final class PreviewCommand implements Callable<Integer> {
+final class PreviewCommand implements Callable<Integer> {
     enum Format {
         TEXT,
         MARKDOWN,
@@ -102,7 +102,7 @@ public final class PreviewCommand implements Callable<Integer> {
     @Mixin
     NamespaceOption namespace;
 
-    public PreviewCommand(Terminal terminal) {
+    PreviewCommand(Terminal terminal) {
         this.terminal = terminal;
         this.kube = new KubeOptions(terminal);
         this.namespace = new NamespaceOption(terminal);

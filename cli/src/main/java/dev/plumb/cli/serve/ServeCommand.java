@@ -26,7 +26,7 @@ import picocli.CommandLine.Option;
 
 /** {@code plumb serve}. */
 @Command(name = "serve", description = "Run the controller, the repo-server and the API server.")
-public final class ServeCommand implements Callable<Integer> {
+final class ServeCommand implements Callable<Integer> {
     private static final Logger LOG = LoggerFactory.getLogger(ServeCommand.class);
 
     private final Terminal terminal;
@@ -93,7 +93,7 @@ public final class ServeCommand implements Callable<Integer> {
             description = "Folders under which file:// repositories may be read.")
     private List<Path> localRoots = new ArrayList<>();
 
-    public ServeCommand(Terminal terminal) {
+    ServeCommand(Terminal terminal) {
         this.terminal = terminal;
         kube = new KubeOptions(terminal);
         namespace = new NamespaceOption(terminal);

@@ -22,7 +22,7 @@ public enum Style {
         }
 
         /** The colour of a sync status, health status, phase or result. Any other word has none. */
-        public static Colour ofStatus(String word) {
+        static Colour ofStatus(String word) {
             return switch (word) {
                 case "Synced", "Healthy", "Succeeded", "Successful", "Pruned" -> GREEN;
                 case "OutOfSync", "Missing", "Suspended", "PruneSkipped", "Terminating" -> YELLOW;

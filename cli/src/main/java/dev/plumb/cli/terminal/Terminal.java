@@ -68,7 +68,7 @@ public record Terminal(
         return "";
     }
 
-    public Path homeFolder() {
+    Path homeFolder() {
         String home = variable("HOME");
         return Path.of(home.isEmpty() ? System.getProperty("user.home") : home);
     }

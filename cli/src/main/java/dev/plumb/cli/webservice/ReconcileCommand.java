@@ -20,7 +20,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "reconcile", description = "Run one pass over the WebServices, and report each decision.")
-public final class ReconcileCommand implements Callable<Integer> {
+final class ReconcileCommand implements Callable<Integer> {
     private final Terminal terminal;
 
     @Mixin
@@ -38,7 +38,7 @@ public final class ReconcileCommand implements Callable<Integer> {
     @Option(names = "--dry-run", description = "Report what would be done, and change nothing.")
     boolean dryRun;
 
-    public ReconcileCommand(Terminal terminal) {
+    ReconcileCommand(Terminal terminal) {
         this.terminal = terminal;
         this.cluster = new KubeOptions(terminal);
         this.output = new OutputOption(terminal);

@@ -3,4 +3,4 @@ package dev.plumb.cli.webservice;
 import picocli.CommandLine.Command;
 
 @Command(name = "webservice", description = "Work with WebServices.", subcommands = ReconcileCommand.class)
-public final class WebServiceCommand {}
+final class WebServiceCommand {}

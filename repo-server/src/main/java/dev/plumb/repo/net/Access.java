@@ -27,7 +27,7 @@ public record Access(
     public static final String TLS_CONFIG_MAP = "argocd-tls-certs-cm";
     public static final String SSH_CONFIG_MAP = "argocd-ssh-known-hosts-cm";
     public static final String IDLE_SETTING = "reposerver.git.request.timeout";
-    public static final String TOTAL_SETTING = "plumb.reposerver.transfer.timeout";
+    static final String TOTAL_SETTING = "plumb.reposerver.transfer.timeout";
 
     private record Common(Map<String, String> trustedRoots, String knownHosts, Duration idle, Duration total) {
         static Common of(Installation installation) {

@@ -71,7 +71,7 @@ public final class Artifacts implements AutoCloseable {
     }
 
     /** Whether charts at this repository are kept in an OCI registry and not listed in an index. */
-    public static boolean isRegistry(Repository repository) {
+    static boolean isRegistry(Repository repository) {
         return repository.url().startsWith(OCI) || !repository.url().contains("://") || repository.enableOci();
     }
 

@@ -41,7 +41,7 @@ public record Plan(
     }
 
     /** Of the user's inputs. The same after a restart. */
-    public String inputDigest() {
+    String inputDigest() {
         return digestOf(List.of(type, workspace.digest(), digestOf(choices)));
     }
 

@@ -33,7 +33,7 @@ public final class Scratch implements AutoCloseable {
         this.parent = parent;
     }
 
-    public Path newFolder() throws IOException {
+    Path newFolder() throws IOException {
         return Files.createTempDirectory(own(), "");
     }
 

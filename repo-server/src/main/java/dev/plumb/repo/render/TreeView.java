@@ -34,7 +34,7 @@ public final class TreeView {
 
     /** What was seen at a path: nothing (no kind), a directory that was only passed through (no id), or content. */
     public record Sighting(String path, @Nullable Kind kind, String id) {
-        public boolean holdsIn(SourceTree tree) {
+        boolean holdsIn(SourceTree tree) {
             Entry now = tree.entry(path).orElse(null);
             return now == null ? kind == null : now.kind() == kind && (id.isEmpty() || id.equals(now.id()));
         }

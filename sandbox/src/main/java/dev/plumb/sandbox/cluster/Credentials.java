@@ -1,22 +1,20 @@
 package dev.plumb.sandbox.cluster;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.plumb.api.tls.ServerTrust;
 import dev.plumb.sandbox.process.Folders;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyPairGenerator;
-import java.security.KeyStore;
 import java.security.NoSuchAlgorithmException;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
 import java.util.Base64;
 import java.util.UUID;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
-import javax.net.ssl.TrustManagerFactory;
 
 /** The secrets of one control plane, and the files that hold them. */
 final class Credentials {
@@ -63,17 +61,7 @@ final class Credentials {
     }
 
     static SSLContext trusting(byte[] pem) throws IOException, GeneralSecurityException {
-        KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-        store.load(null, null);
-        for (Certificate certificate :
-                CertificateFactory.getInstance("X.509").generateCertificates(new ByteArrayInputStream(pem))) {
-            store.setCertificateEntry("certificate-" + store.size(), certificate);
-        }
-        var managers = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-        managers.init(store);
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(null, managers.getTrustManagers(), null);
-        return context;
+        return ServerTrust.context(ServerTrust.only(new String(pem, UTF_8)));
     }
 
     void writeKubeconfig(String server) {

@@ -30,7 +30,6 @@ import org.eclipse.jgit.lib.TagBuilder;
 import org.eclipse.jgit.storage.file.FileRepositoryBuilder;
 import org.eclipse.jgit.treewalk.TreeWalk;
 import org.eclipse.jgit.treewalk.filter.TreeFilter;
-import org.eclipse.jgit.util.FS;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,11 +41,6 @@ import org.jspecify.annotations.Nullable;
 public final class GitRepo {
     public static final String MAIN = "main";
 
-    static {
-        // Otherwise JGit spends seconds measuring the file system's clock before it opens the first repository.
-        FS.FileStoreAttributes.setBackground(true);
-    }
-
     private final Repository repository;
     private final String url;
     private final Gate gate = new Gate();
@@ -56,6 +50,8 @@ public final class GitRepo {
         this.url = url;
     }
 
+    // Once on a machine, JGit spends seconds here timing the file system. It must not do that in the background:
+    // its probe files would appear in a folder that the owner is deleting.
     static GitRepo create(Path folder, String url) {
         return unchecked(() -> {
             Repository repository = new FileRepositoryBuilder()

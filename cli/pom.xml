@@ -144,6 +144,26 @@
         </executions>
       </plugin>
       <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+        <version>2.7.1</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>add-third-party</goal>
+            </goals>
+            <configuration>
+              <skipAddThirdParty>${plumb.archive.skip}</skipAddThirdParty>
+              <excludedScopes>test,provided</excludedScopes>
+              <excludedGroups>dev\.plumb</excludedGroups>
+              <outputDirectory>${project.build.directory}/notices</outputDirectory>
+              <force>true</force>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
         <version>3.1.0</version>
         <executions>
@@ -181,6 +201,7 @@
                 <tar destfile="${plumb.target}/${top}.tar.gz" compression="gzip" longfile="posix">
                   <tarfileset dir="${plumb.root}" prefix="${top}" includes="bin/plumb" filemode="755"/>
                   <tarfileset dir="${plumb.root}" prefix="${top}" includes="LICENSE,README.md,docs/**,examples/**,manifests/**"/>
+                  <tarfileset dir="${project.build.directory}/notices" prefix="${top}" includes="THIRD-PARTY.txt"/>
                   <tarfileset dir="${plumb.lib}" prefix="${top}/lib" includes="*.jar"/>
                   <tarfileset dir="${project.build.directory}" prefix="${top}/completions" includes="plumb.bash"/>
                 </tar>

@@ -54,6 +54,8 @@ spec:
             requests:
               cpu: 250m
               memory: 384Mi
+            limits:
+              memory: 2Gi
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

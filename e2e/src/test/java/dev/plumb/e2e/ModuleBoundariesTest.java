@@ -7,6 +7,7 @@ import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.plumb.api.cluster.KubeApi;
+import javax.net.ssl.X509ExtendedTrustManager;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -73,6 +74,9 @@ class ModuleBoundariesTest {
         noClasses()
                 .that()
                 .resideInAPackage(API)
+                // The interface of a trust manager names sockets.
+                .and()
+                .areNotAssignableTo(X509ExtendedTrustManager.class)
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching(

@@ -50,6 +50,10 @@ class ArchiveIT {
                         .out())
                 .isEqualTo("plumb " + VERSION + "\n");
         assertThat(home.resolve("lib/plumb.jsa")).isNotEmptyFile();
+        assertThat(home.resolve("THIRD-PARTY.txt"))
+                .content()
+                .contains("org.eclipse.jgit", "org.bouncycastle")
+                .doesNotContain("junit");
         assertThat(home.resolve("manifests/base/deployment.yaml")).content().contains("image: plumb:" + VERSION);
         assertThat(completionsOf("plumb app ro")).isEqualTo("rollback\n");
 

@@ -6,9 +6,11 @@ import dev.plumb.api.model.Application;
 import dev.plumb.api.model.Condition;
 import dev.plumb.api.model.Operation;
 import dev.plumb.api.model.OperationState;
+import dev.plumb.api.source.Capabilities;
 import dev.plumb.api.source.Freshness;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -34,6 +36,9 @@ public interface Inspector {
 
     /** A client for the Application's destination. It masks nothing, and checks no rule about what is asked of it. */
     KubeApi destination(Application app);
+
+    /** What the Application's cluster offers to charts. It is asked only when the supplier is. */
+    Supplier<Capabilities> capabilities(Application app);
 
     /** A client for a registered cluster. */
     KubeApi cluster(String server);

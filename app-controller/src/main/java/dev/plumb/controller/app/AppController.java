@@ -91,7 +91,8 @@ public final class AppController implements AutoCloseable {
                 }),
                 announcer,
                 state -> enqueue(state, state.priority()),
-                housekeeping::nextRevisionWrite);
+                housekeeping::nextRevisionWrite,
+                new RecentApplications(home));
     }
 
     /**

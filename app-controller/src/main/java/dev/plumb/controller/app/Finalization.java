@@ -20,6 +20,7 @@ import dev.plumb.api.problem.Reason;
 import dev.plumb.api.secret.Redactor;
 import dev.plumb.controller.apply.Deleter;
 import dev.plumb.controller.compare.AppContext;
+import dev.plumb.controller.compare.Compared;
 import dev.plumb.controller.compare.Comparison;
 import dev.plumb.controller.desired.Desired;
 import dev.plumb.controller.desired.Directives;
@@ -281,7 +282,10 @@ final class Finalization {
         var propagation = holds((Names.RESOURCES_FINALIZER + "/background")::equals)
                 ? DeleteOptions.Propagation.BACKGROUND
                 : DeleteOptions.Propagation.FOREGROUND;
-        context.link().forEach(step.delete(), item -> deleter.delete(requireNonNull(item.live()), propagation));
+        List<Compared> doomed = step.delete().stream()
+                .filter(item -> neighbours.confirmed().areOnly(app.key(), item.key()))
+                .toList();
+        context.link().forEach(doomed, item -> deleter.delete(requireNonNull(item.live()), propagation));
         if (step.waitsForOthers()) {
             timers.after(LOOK_AGAIN, "other Applications are still leaving a shared object");
         }

@@ -85,6 +85,10 @@ final class Pass {
                 return giveUp(refusal, Reason.INVALID_INPUT);
             }
             Destinations.Watched watched = services.destinations().of(cluster, installation);
+            if (!watched.share().holds(app.key().instanceName(installation.namespace()))) {
+                // That cache holds none of its objects, which would look as if all were gone.
+                return new Outcome.CheckAgain(Duration.ofMillis(100), "it is being handed over");
+            }
             context = new AppContext(app, installation, project, cluster, watched.link(), watched.cache(), now);
         } catch (ProblemException e) {
             return finalizing

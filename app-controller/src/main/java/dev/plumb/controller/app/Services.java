@@ -25,11 +25,15 @@ record Services(
         StatusWriter writer,
         Announcer announcer,
         Consumer<AppState> wake,
-        UnaryOperator<Instant> nextRevisionWrite) {
+        UnaryOperator<Instant> nextRevisionWrite,
+        RecentApplications listed) {
 
     Neighbours neighbours(AppContext context) {
-        return new KnownNeighbours(context, () -> home.applications().all().stream()
-                .map(stored -> stored.as(Application.class))
-                .toList());
+        return new KnownNeighbours(
+                context,
+                () -> home.applications().all().stream()
+                        .map(stored -> stored.as(Application.class))
+                        .toList(),
+                listed);
     }
 }

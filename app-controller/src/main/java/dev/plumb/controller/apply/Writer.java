@@ -14,6 +14,7 @@ import dev.plumb.controller.diff.LastApplied;
 import dev.plumb.controller.diff.LocalMerge;
 import dev.plumb.controller.diff.ManagedFields;
 import java.util.Set;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -25,6 +26,9 @@ import tools.jackson.databind.node.ObjectNode;
 public record Writer(KubeApi kube, WriteOptions options) {
     public static final WriteOptions AS_PLUMB = WriteOptions.by(Names.FIELD_MANAGER);
     private static final int MOST_CONCESSIONS = 3;
+    // etcd's revision while it is still empty.
+    private static final String NO_OBJECTS_VERSION = "1";
+    private static final Pattern VERSION_FIELD = Pattern.compile("(?i)resource ?version");
 
     /** @param warning what the API server dropped or tolerated, or "" */
     public record Written(ObjectNode object, String warning) {}
@@ -40,7 +44,9 @@ public record Writer(KubeApi kube, WriteOptions options) {
                     return new Written(trial, "");
                 }
             }
-            return new Written(kube.apply(change.type(), body, options), "");
+            return new Written(
+                    change.live() == null ? applyNew(change.type(), body) : kube.apply(change.type(), body, options),
+                    "");
         } catch (KubeException refusal) {
             if (isUntypable(refusal)) {
                 return new Written(writeWhole(change, body), warning(refusal));
@@ -52,6 +58,25 @@ public record Writer(KubeApi kube, WriteOptions options) {
             } catch (KubeException again) {
                 throw again.status() == 422 ? refusal : again;
             }
+        }
+    }
+
+    /**
+     * An apply ignores a version where it creates, and conflicts where the object exists with another. So a create that
+     * was held up cannot overwrite what has been made since.
+     */
+    private ObjectNode applyNew(ApiType type, ObjectNode body) {
+        ObjectNode onlyIfMissing = body.deepCopy();
+        Json.objectAt(onlyIfMissing, "metadata").put("resourceVersion", NO_OBJECTS_VERSION);
+        try {
+            return kube.apply(type, onlyIfMissing, options);
+        } catch (KubeException refusal) {
+            // An aggregated API with a store of its own may not allow that.
+            if (!refusal.isConflict()
+                    && VERSION_FIELD.matcher(refusal.problem().message()).find()) {
+                return kube.apply(type, body, options);
+            }
+            throw refusal;
         }
     }
 

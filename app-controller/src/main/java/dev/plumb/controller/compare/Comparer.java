@@ -23,6 +23,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -61,10 +62,16 @@ public final class Comparer {
                 items.put(target.key(), compare(context, target));
             }
         }
-        for (LiveObject live : context.view().trackedBy(context.instance())) {
-            if (!items.containsKey(live.key()) && context.sees(live.key())) {
-                items.put(live.key(), uncompared(context, null, live));
-            }
+        List<LiveObject> others = context.view().trackedBy(context.instance()).stream()
+                .filter(live -> !items.containsKey(live.key()) && context.sees(live.key()))
+                .toList();
+        for (LiveObject live : Aliases.without(
+                others,
+                items.values().stream()
+                        .map(Compared::live)
+                        .filter(Objects::nonNull)
+                        .toList())) {
+            items.put(live.key(), uncompared(context, null, live));
         }
         memory.keySet().retainAll(items.keySet());
         return new Comparison(

@@ -4,7 +4,6 @@ import dev.plumb.api.cluster.ApiType;
 import dev.plumb.api.cluster.Cluster;
 import dev.plumb.api.cluster.Clusters;
 import dev.plumb.api.cluster.KubeApi;
-import dev.plumb.api.cluster.Selection;
 import dev.plumb.api.config.Installation;
 import dev.plumb.api.inspect.Inspection;
 import dev.plumb.api.inspect.Inspector;
@@ -14,7 +13,6 @@ import dev.plumb.api.model.Application;
 import dev.plumb.api.model.ApplicationStatus;
 import dev.plumb.api.model.Condition;
 import dev.plumb.api.model.Destination;
-import dev.plumb.api.model.GroupKind;
 import dev.plumb.api.model.Operation;
 import dev.plumb.api.model.OperationState;
 import dev.plumb.api.model.Phase;
@@ -40,6 +38,7 @@ import dev.plumb.controller.live.LiveView;
 import dev.plumb.controller.live.Sweep;
 import dev.plumb.controller.live.Tracking;
 import dev.plumb.controller.plan.Memo;
+import dev.plumb.controller.plan.Neighbours;
 import dev.plumb.controller.plan.OperationStates;
 import dev.plumb.controller.plan.Pin;
 import dev.plumb.controller.plan.Release;
@@ -157,13 +156,7 @@ public final class DirectInspector implements Inspector, AutoCloseable {
                             release,
                             comparison,
                             new Memo.Circumstances(UUID.randomUUID().toString(), "", false, false));
-            state = step(new Attempt(
-                    context,
-                    comparer,
-                    comparison,
-                    state,
-                    memo,
-                    new KnownNeighbours(context, () -> applications(context))));
+            state = step(new Attempt(context, comparer, comparison, state, memo, neighbours(context)));
             progress.accept(state);
             pauseUnlessFinished(state);
         }
@@ -218,7 +211,7 @@ public final class DirectInspector implements Inspector, AutoCloseable {
         }
     }
 
-    /** What the Application's cluster offers to charts. It is asked only when the supplier is. */
+    @Override
     public Supplier<Capabilities> capabilities(Application app) {
         return () -> client(app.spec().destination()).discovery().capabilities();
     }
@@ -289,23 +282,9 @@ public final class DirectInspector implements Inspector, AutoCloseable {
                 .getOrDefault(context.instance(), Set.of());
     }
 
-    private List<Application> applications(AppContext context) {
-        if (home.findType(GroupKind.APPLICATION, "").isEmpty()) {
-            return List.of();
-        }
-        boolean everywhere = !context.installation()
-                .parameters()
-                .list("application.namespaces")
-                .isEmpty();
-        return home
-                .list(
-                        ApiType.APPLICATION,
-                        everywhere
-                                ? Selection.ALL
-                                : Selection.in(context.installation().namespace()))
-                .stream()
-                .map(Application::of)
-                .toList();
+    private Neighbours neighbours(AppContext context) {
+        Supplier<List<Application>> lister = () -> KnownNeighbours.list(home, context.installation());
+        return new KnownNeighbours(context, lister, lister);
     }
 
     @Override

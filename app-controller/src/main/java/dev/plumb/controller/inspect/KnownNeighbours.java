@@ -1,12 +1,17 @@
 package dev.plumb.controller.inspect;
 
+import dev.plumb.api.cluster.ApiType;
 import dev.plumb.api.cluster.Cluster;
+import dev.plumb.api.cluster.KubeApi;
+import dev.plumb.api.cluster.Selection;
+import dev.plumb.api.config.Installation;
 import dev.plumb.api.model.Application;
 import dev.plumb.api.model.ApplicationStatus;
 import dev.plumb.api.model.Destination;
 import dev.plumb.api.model.GroupKind;
 import dev.plumb.api.model.ObjectName;
 import dev.plumb.api.model.ResourceKey;
+import dev.plumb.api.project.ProjectRules;
 import dev.plumb.controller.compare.AppContext;
 import dev.plumb.controller.desired.Directives;
 import dev.plumb.controller.desired.SyncOptions;
@@ -24,11 +29,35 @@ import org.jspecify.annotations.Nullable;
 public final class KnownNeighbours implements Neighbours {
     private final AppContext context;
     private final Supplier<List<Application>> reader;
+    private final Supplier<List<Application>> lister;
     private @Nullable List<Application> applications;
 
-    public KnownNeighbours(AppContext context, Supplier<List<Application>> reader) {
+    /** @param lister asks the API server, where the reader may not */
+    public KnownNeighbours(AppContext context, Supplier<List<Application>> reader, Supplier<List<Application>> lister) {
         this.context = context;
         this.reader = reader;
+        this.lister = lister;
+    }
+
+    /** An installation's Applications, from its API server. */
+    public static List<Application> list(KubeApi home, Installation installation) {
+        if (home.findType(GroupKind.APPLICATION, "").isEmpty()) {
+            return List.of();
+        }
+        boolean everywhere =
+                !installation.parameters().list("application.namespaces").isEmpty();
+        return home
+                .list(ApiType.APPLICATION, everywhere ? Selection.ALL : Selection.in(installation.namespace()))
+                .stream()
+                .filter(app -> ProjectRules.watchesNamespace(
+                        installation, ObjectName.of(app).namespace()))
+                .map(Application::of)
+                .toList();
+    }
+
+    @Override
+    public Neighbours confirmed() {
+        return new KnownNeighbours(context, lister, lister);
     }
 
     @Override

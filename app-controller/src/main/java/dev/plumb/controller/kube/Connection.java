@@ -22,6 +22,7 @@ import okhttp3.ConnectionPool;
 import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
 import okhttp3.Request;
+import okhttp3.Response;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,6 +34,9 @@ final class Connection implements AutoCloseable {
     // Longer than the server's own request limit of 60 s, and than the minute between a watch's bookmarks.
     private static final Duration READ_TIMEOUT = Duration.ofSeconds(75);
 
+    // An API server puts this header on every reply, also on the plain-text 404 of a kind that it does not serve.
+    private static final String MARK = "Audit-Id";
+
     private record Session(OkHttpClient http, String certificate, Map<String, String> headers, long since) {
         boolean isOlderThan(Duration age) {
             return System.nanoTime() - since > age.toNanos();
@@ -43,6 +47,7 @@ final class Connection implements AutoCloseable {
     private final List<Protocol> protocols;
     private final ConnectionPool pool = new ConnectionPool(32, 5, TimeUnit.MINUTES);
     private volatile Session session;
+    private volatile boolean markIsStripped;
 
     Connection(Kubeconfig kubeconfig, List<Protocol> protocols) {
         this.kubeconfig = kubeconfig;
@@ -69,6 +74,15 @@ final class Connection implements AutoCloseable {
                     .forEach(group -> request.addHeader("Impersonate-Group", group));
         }
         return current.http().newCall(request.build());
+    }
+
+    void noteSuccess(Response response) {
+        markIsStripped = response.header(MARK) == null;
+    }
+
+    /** False for a reply that a proxy made up, unless proxies leave no way to tell. */
+    boolean mayBeFromApiServer(Response response) {
+        return markIsStripped || response.header(MARK) != null;
     }
 
     /** After a 401. */

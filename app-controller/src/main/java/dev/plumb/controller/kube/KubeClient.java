@@ -17,6 +17,7 @@ import dev.plumb.api.model.ObjectName;
 import dev.plumb.controller.queue.Daemons;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -51,43 +52,30 @@ public final class KubeClient implements KubeApi, AutoCloseable {
     }
 
     private static KubeClient connect(Kubeconfig kubeconfig, List<Protocol> protocols) {
-        Transport transport = new Transport(
-                kubeconfig.server(), new Connection(kubeconfig, protocols), "", () -> {}, Requester.NOBODY);
+        Transport transport = new Transport(kubeconfig.server(), new Connection(kubeconfig, protocols));
         return new KubeClient(transport, new Discovery(transport));
     }
 
     /** The same connection, acting as another user. Do not close it. */
     public KubeClient impersonating(String user) {
-        return new KubeClient(
-                new Transport(
-                        transport.server(), transport.connection(), user, transport.fence(), transport.requester()),
-                discovery);
+        return new KubeClient(transport.impersonating(user), discovery);
     }
 
     /** The same connection, running a check before every write, which throws to forbid it. */
     public KubeClient fencedBy(Runnable fence) {
-        return new KubeClient(
-                new Transport(
-                        transport.server(),
-                        transport.connection(),
-                        transport.impersonated(),
-                        fence,
-                        transport.requester()),
-                discovery);
+        return new KubeClient(transport.fencedBy(fence), discovery);
     }
 
     /** The same connection, with its requests counted in the metrics of one Application. Do not close it. */
     public KubeClient countedFor(Application app) {
         var requester =
                 new Requester(app.metadata().namespace(), app.name(), app.spec().projectName());
-        return new KubeClient(
-                new Transport(
-                        transport.server(),
-                        transport.connection(),
-                        transport.impersonated(),
-                        transport.fence(),
-                        requester),
-                discovery);
+        return new KubeClient(transport.countedFor(requester), discovery);
+    }
+
+    /** The same connection, giving up on a request that takes longer. Not for watches. Do not close it. */
+    public KubeClient within(Duration limit) {
+        return new KubeClient(transport.within(limit), discovery);
     }
 
     /** A client for another API server, behind the same fence. The caller closes it. */

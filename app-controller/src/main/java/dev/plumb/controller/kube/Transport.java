@@ -10,6 +10,7 @@ import dev.plumb.api.problem.Problem;
 import dev.plumb.api.problem.Reason;
 import java.io.IOException;
 import java.net.URLEncoder;
+import java.time.Duration;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.concurrent.TimeUnit;
@@ -22,14 +23,44 @@ import okhttp3.Response;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
-/** Sends one request, waits out throttling, and turns every refusal into a {@link KubeException}. */
-record Transport(String server, Connection connection, String impersonated, Runnable fence, Requester requester) {
+/**
+ * Sends one request, waits out throttling, and turns every refusal into a {@link KubeException}.
+ *
+ * @param limit for a whole request and its reply; zero for none
+ */
+record Transport(
+        String server,
+        Connection connection,
+        String impersonated,
+        Runnable fence,
+        Requester requester,
+        Duration limit) {
     static final String JSON = "application/json";
     private static final int ATTEMPTS = 4;
 
     /** Reads a successful reply. */
     interface Reader<T> {
         T read(Response response) throws IOException;
+    }
+
+    Transport(String server, Connection connection) {
+        this(server, connection, "", () -> {}, Requester.NOBODY, Duration.ZERO);
+    }
+
+    Transport impersonating(String user) {
+        return new Transport(server, connection, user, fence, requester, limit);
+    }
+
+    Transport fencedBy(Runnable check) {
+        return new Transport(server, connection, impersonated, check, requester, limit);
+    }
+
+    Transport countedFor(Requester other) {
+        return new Transport(server, connection, impersonated, fence, other, limit);
+    }
+
+    Transport within(Duration time) {
+        return new Transport(server, connection, impersonated, fence, requester, time);
     }
 
     JsonNode get(String path) {
@@ -52,10 +83,12 @@ record Transport(String server, Connection connection, String impersonated, Runn
     <T> T send(Request.Builder request, Consumer<Call> started, Reader<T> reader) {
         for (int attempt = 1; ; attempt++) {
             Call call = connection.call(request);
+            call.timeout().timeout(limit.toNanos(), TimeUnit.NANOSECONDS);
             started.accept(call);
             try (Response response = call.execute()) {
                 requester.count(server, call.request(), response.code());
                 if (response.isSuccessful()) {
+                    connection.noteSuccess(response);
                     return reader.read(response);
                 }
                 if (response.code() == 401 && attempt == 1) {
@@ -63,7 +96,14 @@ record Transport(String server, Connection connection, String impersonated, Runn
                 } else if (response.code() == 429 && attempt < ATTEMPTS) {
                     TimeUnit.MILLISECONDS.sleep(250L * attempt);
                 } else {
-                    throw refusal(response.code(), status(response));
+                    JsonNode status = status(response);
+                    if (response.code() == 404
+                            && !Json.text(status, "kind").equals("Status")
+                            && !connection.mayBeFromApiServer(response)) {
+                        // Believing it would make every object look deleted.
+                        throw new IOException("something in front of its API server answered HTTP 404");
+                    }
+                    throw refusal(response.code(), status);
                 }
             } catch (IOException | JacksonException e) {
                 throw unreachable(e);

@@ -34,6 +34,9 @@ public final class ClusterCache implements LiveView, AutoCloseable {
     // By type, then by namespace; "" stands for all namespaces.
     private final Map<ApiType, Map<String, KindCache>> kinds = new ConcurrentHashMap<>();
 
+    // A pass may still hold a cache that has been replaced. Written under the lock.
+    private volatile boolean closed;
+
     /** @param namespaces the only ones that may be read, or none for the whole cluster */
     public ClusterCache(
             KubeClient kube,
@@ -53,7 +56,7 @@ public final class ClusterCache implements LiveView, AutoCloseable {
         if (!interest.equals(interests.get(instance))) {
             replaceInterest(instance, interest);
         }
-        boolean ready = true;
+        boolean ready = !closed;
         for (ApiType type : interest.types()) {
             for (KindCache cache : kinds.getOrDefault(type, Map.of()).values()) {
                 Problem problem = cache.problem().orElse(null);
@@ -82,7 +85,9 @@ public final class ClusterCache implements LiveView, AutoCloseable {
             desiring.merge(key, Set.of(instance), (known, added) -> Stream.concat(known.stream(), added.stream())
                     .collect(Collectors.toUnmodifiableSet()));
         }
-        interest.types().forEach(type -> kinds.computeIfAbsent(type, this::startWatching));
+        if (!closed) {
+            interest.types().forEach(type -> kinds.computeIfAbsent(type, this::startWatching));
+        }
         for (ResourceKey key : old == null ? Set.<ResourceKey>of() : old.desired()) {
             if (!interest.desired().contains(key)) {
                 release(instance, key);
@@ -193,6 +198,7 @@ public final class ClusterCache implements LiveView, AutoCloseable {
 
     @Override
     public synchronized void close() {
+        closed = true;
         caches().forEach(KindCache::close);
     }
 

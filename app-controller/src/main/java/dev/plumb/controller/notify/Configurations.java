@@ -9,6 +9,7 @@ import dev.plumb.api.config.Installation;
 import dev.plumb.api.model.ObjectMeta;
 import dev.plumb.api.model.ObjectName;
 import dev.plumb.api.problem.Problem;
+import dev.plumb.api.problem.Reason;
 import dev.plumb.api.project.ProjectRules;
 import dev.plumb.controller.home.WatchedStore;
 import java.util.HashMap;
@@ -59,6 +60,17 @@ final class Configurations implements AutoCloseable {
     /** The settings that apply to the Applications of a namespace. */
     List<NotifySettings> of(String namespace) {
         return Stream.concat(find("").stream(), find(namespace).stream()).toList();
+    }
+
+    /** Whether a reload just now might miss teams' settings that exist. Being forbidden to list them is an answer. */
+    synchronized boolean isLoading(Installation installation) {
+        return isSelfService(installation)
+                && (teams.isEmpty()
+                        || teams.stream()
+                                .anyMatch(store -> !store.ready().isDone()
+                                        && store.problem()
+                                                .filter(problem -> problem.reason() == Reason.FORBIDDEN)
+                                                .isEmpty()));
     }
 
     boolean haveServices() {

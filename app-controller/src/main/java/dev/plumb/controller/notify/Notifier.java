@@ -45,6 +45,7 @@ public final class Notifier implements AutoCloseable {
 
     private final Home home;
     private final Function<RepoQuery, CompletableFuture<CommitInfo>> commits;
+    private final Runnable fence;
     private final Events events;
     private final Configurations configurations;
     private final Outbox outbox = new Outbox();
@@ -60,9 +61,12 @@ public final class Notifier implements AutoCloseable {
     private final Subscription settingsWatch;
 
     private volatile List<ObjectMeta> subscribedProjects = List.of();
+    // Only the one reloading thread uses it.
+    private boolean changedUnheard;
 
-    private Notifier(Home home, Function<RepoQuery, CompletableFuture<CommitInfo>> commits) {
+    private Notifier(Home home, Function<RepoQuery, CompletableFuture<CommitInfo>> commits, Runnable fence) {
         this.home = home;
+        this.fence = fence;
         this.commits = commits;
         events = new Events(home.kube(), MANAGER);
         configurations = new Configurations(
@@ -70,9 +74,13 @@ public final class Notifier implements AutoCloseable {
         settingsWatch = home.onChange(installation -> reloadSoon());
     }
 
-    /** @param commits answers {@code repo.GetCommitMetadata} */
-    public static Notifier start(Home home, Function<RepoQuery, CompletableFuture<CommitInfo>> commits) {
-        Notifier notifier = new Notifier(home, commits);
+    /**
+     * @param commits answers {@code repo.GetCommitMetadata}
+     * @param fence runs before each message is sent, and throws to hold it back
+     */
+    public static Notifier start(
+            Home home, Function<RepoQuery, CompletableFuture<CommitInfo>> commits, Runnable fence) {
+        Notifier notifier = new Notifier(home, commits, fence);
         notifier.reloadSoon();
         return notifier;
     }
@@ -89,7 +97,14 @@ public final class Notifier implements AutoCloseable {
                 .toList();
         boolean projectsChanged = !projects.equals(subscribedProjects);
         subscribedProjects = projects;
-        if (configurations.reload(installation, this::reloadSoon) || projectsChanged) {
+        boolean loading = configurations.isLoading(installation);
+        changedUnheard |= configurations.reload(installation, this::reloadSoon) || projectsChanged;
+        if (loading) {
+            // A pass would take a team's unsent notices for unwanted ones.
+            return new Outcome.CheckAgain(Duration.ofMillis(100), "the teams' settings are not listed yet");
+        }
+        if (changedUnheard) {
+            changedUnheard = false;
             // Subscribing tells the listener of every Application.
             listen(configurations.haveServices() ? home.applications().subscribe(this::changed) : null);
             outbox.hurry();
@@ -180,7 +195,10 @@ public final class Notifier implements AutoCloseable {
             return;
         }
         ObjectNode patch = Json.object();
-        patch.putObject("metadata").put("uid", application.metadata().uid()).set("annotations", annotations);
+        patch.putObject("metadata")
+                .put("uid", application.metadata().uid())
+                .put("resourceVersion", application.metadata().resourceVersion())
+                .set("annotations", annotations);
         try {
             home.applications()
                     .offer(home.kube()
@@ -191,7 +209,8 @@ public final class Notifier implements AutoCloseable {
                                     patch,
                                     WriteOptions.by(MANAGER)));
         } catch (KubeException e) {
-            if (!e.isNotFound()) {
+            // The watch brings whatever has changed, and with it another pass.
+            if (!e.isNotFound() && !e.isConflict()) {
                 throw e;
             }
         }
@@ -222,6 +241,11 @@ public final class Notifier implements AutoCloseable {
         @Override
         public Variables variables() {
             return new Variables(home.installation(), commits);
+        }
+
+        @Override
+        public void requireLease() {
+            fence.run();
         }
 
         @Override

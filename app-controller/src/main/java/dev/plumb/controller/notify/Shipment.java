@@ -31,6 +31,9 @@ final class Shipment implements Letter {
 
         Variables variables();
 
+        /** Throws where another replica may have taken over. */
+        void requireLease();
+
         /** The shipment has arrived, or has been given up. */
         void ended(ObjectName application);
 
@@ -88,13 +91,15 @@ final class Shipment implements Letter {
     public ObjectNode compose(Service service) {
         Supplier<ProblemException> gone = () -> new ProblemException(Reason.NOT_FOUND, "its trigger was removed", "");
         NotifySettings settings = office.settings(notice.scope()).orElseThrow(gone);
-        return office.variables()
+        ObjectNode message = office.variables()
                 .compose(
                         settings,
                         notice.rule(settings).orElseThrow(gone),
                         notice.audience(),
                         service,
                         notice.subject(application));
+        office.requireLease();
+        return message;
     }
 
     @Override

@@ -86,8 +86,7 @@ public final class Cascade {
     // A shared object that others are still leaving holds up no wave, since they may be among the lower ones.
     private static List<Compared> nextWave(Application app, List<Compared> remaining, Neighbours neighbours) {
         List<Compared> free = remaining.stream()
-                .filter(item -> neighbours.usersOf(item.key()).stream()
-                        .allMatch(user -> user.application().equals(app.key())))
+                .filter(item -> neighbours.areOnly(app.key(), item.key()))
                 .toList();
         int highest =
                 free.stream().mapToInt(item -> item.directives().wave()).max().orElse(0);

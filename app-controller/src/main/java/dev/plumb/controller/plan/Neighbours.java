@@ -17,6 +17,15 @@ public interface Neighbours {
     /** The users of an object in the asking Application's cluster, itself included. None for other kinds. */
     List<User> usersOf(ResourceKey shared);
 
+    /** The same, by the API server's word. Ask it before deleting: this one may rest on a watch that is behind. */
+    default Neighbours confirmed() {
+        return this;
+    }
+
+    default boolean areOnly(ObjectName application, ResourceKey shared) {
+        return usersOf(shared).stream().allMatch(user -> user.application().equals(application));
+    }
+
     static boolean isShared(ResourceKey key) {
         return key.is(GroupKind.NAMESPACE) || key.is(GroupKind.APP_PROJECT);
     }

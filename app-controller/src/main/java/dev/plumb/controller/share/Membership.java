@@ -15,6 +15,7 @@ import dev.plumb.api.model.ObjectName;
 import dev.plumb.api.problem.Problem;
 import dev.plumb.api.problem.ProblemException;
 import dev.plumb.api.problem.Reason;
+import dev.plumb.controller.kube.KubeClient;
 import dev.plumb.controller.queue.Daemons;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,6 +27,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -51,6 +53,7 @@ public final class Membership implements AutoCloseable {
     private static final Duration RENEW_EVERY = Duration.ofSeconds(2);
     private static final Duration TRUSTED_FOR = Duration.ofSeconds(10);
     private static final Duration GONE_AFTER = Duration.ofSeconds(15);
+    private static final Duration BRIEF_WAIT = Duration.ofMillis(500);
     private static final DateTimeFormatter MICRO_TIME = DateTimeFormatter.ofPattern(
                     "uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'", Locale.ROOT)
             .withZone(ZoneOffset.UTC);
@@ -61,6 +64,8 @@ public final class Membership implements AutoCloseable {
     private final String namespace;
     private final String self;
     private final ScheduledExecutorService timer = Daemons.timer("membership");
+    // Listeners are told on a thread of their own, so one that is slow to let go does not stop the renewals.
+    private final ExecutorService herald = Daemons.pool("hand-over", 1);
     private final List<Consumer<Share>> listeners = new CopyOnWriteArrayList<>();
     private volatile long trustedUntil = System.nanoTime();
 
@@ -70,17 +75,22 @@ public final class Membership implements AutoCloseable {
     @GuardedBy("this")
     private List<String> published = List.of();
 
+    // Completes once every listener has taken up every share announced so far.
+    @GuardedBy("this")
+    private CompletableFuture<Void> told = CompletableFuture.completedFuture(null);
+
     // Written under the lock.
     private volatile Share share = Share.NOTHING;
 
-    private Membership(KubeApi kube, String namespace, String identity) {
-        this.kube = kube;
+    private Membership(KubeClient kube, String namespace, String identity) {
+        // A later reply would renew nothing, and waiting for it would hold up the next try.
+        this.kube = kube.within(TRUSTED_FOR);
         this.namespace = namespace;
         self = "plumb-controller-" + identity;
     }
 
     /** @param identity the same for a process that restarts, which then resumes at once, and for no two that run together */
-    public static Membership join(KubeApi kube, String namespace, String identity) {
+    public static Membership join(KubeClient kube, String namespace, String identity) {
         Membership membership = new Membership(kube, namespace, identity);
         try {
             membership.renew();
@@ -122,9 +132,7 @@ public final class Membership implements AutoCloseable {
 
     private synchronized void tick() {
         try {
-            if (!isTrusted()) {
-                announce(Share.NOTHING);
-            }
+            stopUnlessTrusted();
             renew();
         } catch (RuntimeException e) {
             // The others may not have been able to renew either, so their time starts again.
@@ -138,13 +146,14 @@ public final class Membership implements AutoCloseable {
         // Once more if the members have changed, so that a hand-over need not wait for the next renewal.
         for (int round = 0; round < 2; round++) {
             announce(share.yieldingTo(members));
+            if (!members.equals(published) && !haveLetGo()) {
+                return;
+            }
             long began = System.nanoTime();
             kube.apply(LEASE, lease(members), WRITE);
             published = members;
             Map<String, List<String>> views = views();
-            if (!isTrusted()) {
-                announce(Share.NOTHING);
-            }
+            stopUnlessTrusted();
             trustedUntil = began + TRUSTED_FOR.toNanos();
             members = members(views);
             if (members.equals(published)) {
@@ -152,6 +161,22 @@ public final class Membership implements AutoCloseable {
                 return;
             }
         }
+    }
+
+    // Others may have taken over, so no work from before may still be running when writes are allowed again.
+    @GuardedBy("this")
+    private void stopUnlessTrusted() {
+        if (!isTrusted()) {
+            announce(Share.NOTHING);
+            told.join();
+        }
+    }
+
+    @GuardedBy("this")
+    private boolean haveLetGo() {
+        return told.thenApply(done -> true)
+                .completeOnTimeout(false, BRIEF_WAIT.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
     }
 
     private List<String> members(Map<String, List<String>> views) {
@@ -211,7 +236,10 @@ public final class Membership implements AutoCloseable {
     private void announce(Share next) {
         if (!next.equals(share)) {
             share = next;
-            listeners.forEach(listener -> tell(listener, next));
+            List<Consumer<Share>> present = List.copyOf(listeners);
+            told = CompletableFuture.runAsync(
+                    () -> present.stream().filter(listeners::contains).forEach(listener -> tell(listener, next)),
+                    herald);
         }
     }
 
@@ -228,6 +256,7 @@ public final class Membership implements AutoCloseable {
     @Override
     public void close() {
         timer.shutdownNow();
+        herald.shutdown();
         trustedUntil = System.nanoTime();
         CompletableFuture.runAsync(
                         this::leave,

@@ -34,8 +34,8 @@ record Prunes(AppContext context, Operation.Sync sync, DeletionGuard guard, Neig
             results.record(task, Results.SKIPPED, Phase.SUCCEEDED, "ignored (" + objection.get() + ")");
         } else if (sync.dryRun() || task.item().isBeingDeleted()) {
             results.record(task, Results.PRUNED, sync.dryRun() ? Phase.SUCCEEDED : Phase.RUNNING, "pruned" + suffix);
-        } else if (neighbours.usersOf(task.key()).stream()
-                .allMatch(user -> user.application().equals(context.app().key()))) {
+        } else if (neighbours.areOnly(context.app().key(), task.key())
+                && neighbours.confirmed().areOnly(context.app().key(), task.key())) {
             delete(task);
         }
     }

@@ -116,7 +116,7 @@ public final class Engine implements AutoCloseable {
                 "webservices",
                 new WebServicePart(),
                 "notifications",
-                new NotifyPart());
+                new NotifyPart(membership));
         loops.forEach((name, part) -> keep(SoleOwner.run(membership, name, () -> part.start(wiring))));
     }
 

@@ -36,9 +36,11 @@ final class SoleOwner implements Consumer<Share>, AutoCloseable {
 
     @Override
     public synchronized void accept(Share share) {
-        if (!share.holds("loop/" + name)) {
+        boolean ours = share.holds("loop/" + name);
+        if (!ours && running != null) {
             close();
-        } else if (running == null) {
+            LOG.info("This replica has left the {} loop", name);
+        } else if (ours && running == null) {
             LOG.info("This replica runs the {} loop", name);
             running = start.get();
         }

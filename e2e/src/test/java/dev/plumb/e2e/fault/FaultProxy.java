@@ -14,6 +14,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -46,6 +47,13 @@ final class FaultProxy implements AutoCloseable {
     /** What becomes of a request. Both steps may block. */
     interface Handling {
         Handling FAITHFUL = new Handling() {};
+        Handling MISROUTED = new Handling() {
+            @Override
+            public boolean before(HttpExchange exchange) throws IOException {
+                exchange.sendResponseHeaders(404, -1);
+                return false;
+            }
+        };
 
         /** Returns false where the request is to go no further. */
         default boolean before(HttpExchange exchange) throws IOException {
@@ -65,6 +73,18 @@ final class FaultProxy implements AutoCloseable {
 
     private record Trap(Set<String> methods, Handling handling, CountDownLatch left) {}
 
+    private record Dam(String text, CountDownLatch open) {
+        void pass(String event) throws InterruptedIOException {
+            try {
+                if (event.contains(text)) {
+                    open.await();
+                }
+            } catch (InterruptedException e) {
+                throw new InterruptedIOException("the proxy is closing");
+            }
+        }
+    }
+
     private final String upstream;
     private final HttpClient client;
     private final Witness witness;
@@ -73,6 +93,7 @@ final class FaultProxy implements AutoCloseable {
     private final Set<InputStream> watches = ConcurrentHashMap.newKeySet();
     private final AtomicLong lagNanos = new AtomicLong();
     private final Doc kubeconfig;
+    private volatile Dam dam = new Dam("", new CountDownLatch(0));
     private volatile Trap trap = new Trap(Set.of(), Handling.FAITHFUL, new CountDownLatch(0));
 
     FaultProxy(LabCluster cluster, Witness witness) throws IOException, GeneralSecurityException {
@@ -110,6 +131,11 @@ final class FaultProxy implements AutoCloseable {
     BooleanSupplier holdBackNextEvent(Duration time) {
         lagNanos.set(time.toNanos());
         return () -> lagNanos.get() == 0;
+    }
+
+    /** Holds each event that has a text in it, and those behind it, until the latch opens. */
+    void holdBackEvents(String text, CountDownLatch until) {
+        dam = new Dam(text, until);
     }
 
     /** Ends every watch as the API server does with one that has fallen behind. Returns how many there were. */
@@ -151,6 +177,8 @@ final class FaultProxy implements AutoCloseable {
         Handling handling = handlingOf(exchange.getRequestMethod());
         if (handling.before(exchange)) {
             HttpResponse<InputStream> response = forward(exchange, body);
+            response.headers().firstValue("Audit-Id").ifPresent(id -> exchange.getResponseHeaders()
+                    .set("Audit-Id", id));
             try (InputStream reply = response.body()) {
                 if (response.statusCode() == 200 && asks(exchange, "watch=true")) {
                     stream(reply, exchange);
@@ -199,6 +227,7 @@ final class FaultProxy implements AutoCloseable {
                     event != null && watches.contains(watch);
                     event = events.readLine()) {
                 LockSupport.parkNanos(lagNanos.getAndSet(0));
+                dam.pass(event);
                 out.write((event + "\n").getBytes(UTF_8));
                 out.flush();
             }

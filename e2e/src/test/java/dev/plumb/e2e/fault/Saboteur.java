@@ -35,6 +35,7 @@ record Saboteur(Scene scene, Fleet fleet, FaultProxy proxy, Random random, Runna
             case CONFLICT -> refuse(1 + random.nextInt(4), WRITES, 409, "Conflict", "the object has been modified");
             case THROTTLING -> refuse(1 + random.nextInt(8), ANY, 429, "TooManyRequests", "Too many requests");
             case SERVER_ERROR -> refuse(1 + random.nextInt(6), ANY, 500, "InternalError", "Internal error occurred");
+            case MISROUTED -> misroute();
             case LOST_REPLY -> loseReplies();
             case STALL -> stall();
             case GIT_OUTAGE -> cutGitOff();
@@ -109,6 +110,13 @@ record Saboteur(Scene scene, Fleet fleet, FaultProxy proxy, Random random, Runna
                 return false;
             }
         }));
+    }
+
+    /** As an ingress that has lost its route: watches end, and requests meet its own 404. */
+    private void misroute() {
+        BooleanSupplier met = proxy.spoil(1 + random.nextInt(12), ANY, FaultProxy.Handling.MISROUTED);
+        expireWatches();
+        workUntil("requests to misroute", met);
     }
 
     /** The write happens, and Plumb hears that it failed, or nothing. */

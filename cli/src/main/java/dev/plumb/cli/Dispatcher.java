@@ -66,7 +66,12 @@ final class Dispatcher {
             start = Math.min(arguments.size(), start + (SHARED_WITH_VALUE.contains(word) ? 2 : 1));
         }
         List<String> words = new ArrayList<>(arguments.subList(start, arguments.size()));
-        words.addAll(words.contains("--") ? words.indexOf("--") : words.size(), arguments.subList(0, start));
+        List<String> shared = new ArrayList<>(arguments.subList(0, start));
+        if (words.indexOf("cluster") == 0) {
+            // Behind "cluster add", the long name stands for a namespace of the new cluster.
+            shared.replaceAll(word -> word.replaceFirst("^--namespace(?==|$)", "-n"));
+        }
+        words.addAll(words.contains("--") ? words.indexOf("--") : words.size(), shared);
         if (words.indexOf("help") == 0) {
             words.remove(0);
             words.add("--help");

@@ -16,6 +16,7 @@ import dev.plumb.api.problem.ProblemException;
 import dev.plumb.api.problem.Reason;
 import dev.plumb.api.request.AppRequests;
 import dev.plumb.api.secret.Redactor;
+import dev.plumb.api.source.Capabilities;
 import dev.plumb.api.source.Freshness;
 import dev.plumb.api.text.Digests;
 import dev.plumb.server.call.Call;
@@ -83,6 +84,11 @@ public final class AppContent {
         Inspector.Manifests found = inspector.manifestsOfArchive(app, archive);
         requireNoError(found.conditions());
         return manifestList(found.objects().stream());
+    }
+
+    /** What the destination offers to charts, for a render on the caller's own machine. */
+    public Capabilities capabilities(Call call) {
+        return inspector.capabilities(guard.application(call, "get")).get();
     }
 
     /** Compares now. Takes name, revisions (one per source, or none), hard, and manifests in place of the sources. */

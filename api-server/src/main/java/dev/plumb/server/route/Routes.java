@@ -69,6 +69,10 @@ public final class Routes {
         apps.add("GetManifestsWithFiles", services.content()::manifestsOfUpload);
         apps.add("ManagedResources", services.content()::managedResources, "GET /{applicationName}/managed-resources");
         apps.add("Compare", call -> Binder.write(services.content().compare(call)), "POST /{name}/compare *");
+        apps.add(
+                "Capabilities",
+                call -> Binder.write(services.content().capabilities(call)),
+                "GET /{name}/capabilities");
         apps.add("ServerSideDiff", call -> services.content()
                 .serverSideDiff(new Call(call.caller(), call.request().put("name", call.text("appName")))));
         apps.add("GetApplicationSyncWindows", services.facts()::syncWindows, "GET /{name}/syncwindows");

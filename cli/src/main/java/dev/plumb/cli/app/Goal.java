@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.plumb.api.model.Application;
 import dev.plumb.api.model.ApplicationStatus;
+import dev.plumb.api.model.Destination;
 import dev.plumb.api.model.HealthStatus;
 import dev.plumb.api.model.Names;
 import dev.plumb.api.model.ResourceKey;
@@ -83,8 +84,14 @@ record Goal(boolean synced, Set<HealthStatus> health, boolean idle, ResourceFilt
                 || (compared != null
                         && !(Source.inForce(compared.source(), compared.sources())
                                         .equals(app.spec().allSources())
-                                && compared.destination()
-                                        .namespace()
-                                        .equals(app.spec().destination().namespace())));
+                                && isSame(compared.destination(), app.spec().destination())));
+    }
+
+    // Argo CD records the server that it found for a name, and the other way round.
+    private static boolean isSame(Destination compared, Destination wanted) {
+        return compared.namespace().equals(wanted.namespace())
+                && (wanted.name().isEmpty()
+                        ? compared.server().equals(wanted.server())
+                        : compared.name().equals(wanted.name()));
     }
 }

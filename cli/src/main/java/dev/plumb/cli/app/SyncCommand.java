@@ -81,7 +81,7 @@ final class SyncCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (preview && !yes && terminal.console() == null) {
+        if (preview && !yes && !terminal.attended()) {
             throw new ProblemException(
                     Reason.INVALID_INPUT,
                     "--preview-changes has no terminal to ask on",

@@ -168,6 +168,11 @@ public final class DirectBackend implements Backend {
 
     /** Creates an object. One that exists takes its content, labels and annotations, but only on an upsert. */
     public Saving.Result save(ApiType type, ObjectNode object, Saving saving) {
+        return save(type, object, saving, stored -> overlay(stored, object));
+    }
+
+    /** @param upsert what to do to one that exists */
+    Saving.Result save(ApiType type, ObjectNode object, Saving saving, Consumer<ObjectNode> upsert) {
         try {
             kube.create(type, object, writer().options());
             return Saving.Result.CREATED;
@@ -179,7 +184,7 @@ public final class DirectBackend implements Backend {
         ObjectName name = ObjectName.of(object);
         return edit(type, name, stored -> {
             ObjectNode before = stored.deepCopy();
-            overlay(stored, object);
+            upsert.accept(stored);
             if (!saving.upsert() && !Json.same(before, stored)) {
                 throw new ProblemException(
                         Reason.ALREADY_EXISTS,

@@ -144,7 +144,16 @@ record DirectRegistry(DirectBackend home) implements Registry {
                 .byServer(cluster.server())
                 .filter(known -> !known.secretName().isEmpty())
                 .ifPresent(known -> Json.objectAt(secret, "metadata").put("name", known.secretName()));
-        home.save(ApiType.SECRET, secret, saving);
+        home.save(ApiType.SECRET, secret, saving, stored -> {
+            // Generators select clusters by label, so one that is no longer given must go.
+            stored.set("data", secret.path("data"));
+            List.of("labels", "annotations").forEach(key -> {
+                if (!Json.at(stored, "metadata", key).isEmpty()
+                        || !Json.at(secret, "metadata", key).isEmpty()) {
+                    Json.objectAt(stored, "metadata").set(key, Json.objectAt(secret, "metadata", key));
+                }
+            });
+        });
     }
 
     @Override

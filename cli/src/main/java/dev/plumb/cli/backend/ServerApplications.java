@@ -1,6 +1,7 @@
 package dev.plumb.cli.backend;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.plumb.api.cluster.ApiType;
 import dev.plumb.api.cluster.Subscription;
 import dev.plumb.api.config.Installation;
 import dev.plumb.api.inspect.Inspection;
@@ -159,15 +160,22 @@ record ServerApplications(Terminal terminal, RestClient rest, String namespace) 
                 .toList();
     }
 
-    /** Neither the server's settings nor the destination's capabilities are at hand, so the tools' defaults apply. */
+    /** Of the settings, the server tells only the options for Kustomize. */
     @Override
     public List<String> renderLocal(Application app, LocalFolder folder) {
         String control = app.status().controllerNamespace();
-        Installation bare = Installation.of(control.isEmpty() ? app.key().namespace() : control, List.of());
+        ObjectName name = new ObjectName(control.isEmpty() ? app.key().namespace() : control, "argocd-cm");
+        ObjectNode settings = ApiType.CONFIG_MAP.newObject(name);
+        settings.putObject("data")
+                .put(
+                        "kustomize.buildOptions",
+                        Json.text(rest.get(Route.api("settings")), "kustomizeOptions", "BuildOptions"));
+        Installation told = Installation.of(name.namespace(), List.of(settings));
+        Supplier<Capabilities> capabilities =
+                () -> Binder.read(rest.get(route(app.key(), "capabilities")), Capabilities.class);
         try (Workshop workshop = Workshop.open(terminal)) {
             return folder.render(
-                    workshop.repoServer(),
-                    RenderRequest.of(app, () -> Capabilities.NONE, bare, Freshness.since(Instant.now())));
+                    workshop.repoServer(), RenderRequest.of(app, capabilities, told, Freshness.since(Instant.now())));
         }
     }
 

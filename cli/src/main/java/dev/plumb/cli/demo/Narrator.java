@@ -65,7 +65,7 @@ final class Narrator {
         var output = new StringWriter();
         var writer = new PrintWriter(output, true);
         int exit = Main.run(
-                new Terminal(InputStream.nullInputStream(), writer, writer, environment, terminal.style(), null),
+                new Terminal(InputStream.nullInputStream(), writer, writer, environment, terminal.style(), false, null),
                 List.of(words));
         output.toString().lines().forEach(this::say);
         if (exit == Exit.ERROR) {

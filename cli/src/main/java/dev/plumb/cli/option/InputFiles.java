@@ -4,6 +4,7 @@ import dev.plumb.api.cluster.ApiType;
 import dev.plumb.api.json.Binder;
 import dev.plumb.api.json.Json;
 import dev.plumb.api.model.GroupKind;
+import dev.plumb.api.model.Names;
 import dev.plumb.api.model.ObjectName;
 import dev.plumb.api.problem.ProblemException;
 import dev.plumb.api.problem.Reason;
@@ -75,7 +76,13 @@ public final class InputFiles {
                         "generation",
                         "creationTimestamp",
                         "deletionTimestamp",
-                        "managedFields"));
+                        "managedFields",
+                        "ownerReferences"));
+        if (Json.at(object, "metadata", "annotations") instanceof ObjectNode annotations) {
+            annotations.remove(annotations.propertyNames().stream()
+                    .filter(key -> key.startsWith(Names.STATE_PREFIX))
+                    .toList());
+        }
         try {
             JsonNode understood = Binder.write(Binder.read(object, model)).path("spec");
             if (ObjectName.of(object).name().isEmpty()) {

@@ -6,6 +6,8 @@ import dev.plumb.api.json.Binder;
 import dev.plumb.api.json.Json;
 import dev.plumb.api.model.Names;
 import dev.plumb.api.model.ObjectName;
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.problem.Reason;
 import dev.plumb.cli.backend.Backend;
 import dev.plumb.cli.backend.BackendOptions;
 import dev.plumb.cli.backend.Saving;
@@ -21,11 +23,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import tools.jackson.databind.node.ObjectNode;
 
 @Command(
         name = "add",
@@ -131,13 +136,13 @@ final class ClusterAddCommand implements Callable<Integer> {
         // Here --kubeconfig is where the new cluster's context is, so it does not set a login aside.
         try (Backend home = BackendOptions.open(
                 terminal, kube, server.client(kube.context().isEmpty() ? new KubeOptions(terminal) : kube), control)) {
-            // Fails now, before anything is granted, where Plumb's own side is out of reach.
-            home.registry().clusters();
+            String url = inCluster ? Names.IN_CLUSTER_SERVER : target.server();
+            // Fails now, before anything is granted, also where Plumb's own side is out of reach.
+            home.registry().clusters().forEach(known -> refuseOtherRights(known, url));
             if (!yes && execCommand.isEmpty() && serviceAccount.isEmpty() && !terminal.confirms(question(target))) {
                 terminal.err().println("Nothing was added.");
                 return Exit.DIFFERENT;
             }
-            String url = inCluster ? Names.IN_CLUSTER_SERVER : target.server();
             String config = Json.compact(Binder.write(credentials(target)));
             home.registry()
                     .addCluster(
@@ -154,6 +159,22 @@ final class ClusterAddCommand implements Callable<Integer> {
                             new Saving(upsert, true));
             terminal.out().println("Cluster " + url + " added");
             return Exit.OK;
+        }
+    }
+
+    private void refuseOtherRights(ObjectNode known, String url) {
+        Set<String> managed = Set.copyOf(Binder.readList(known.path("namespaces"), String.class));
+        // Plumb's own cluster is listed, with no namespaces, even where it has not been added.
+        boolean builtIn = url.equals(Names.IN_CLUSTER_SERVER) && managed.isEmpty();
+        if (!upsert
+                && !builtIn
+                && Json.text(known, "server").equals(Cluster.normalizeServer(url))
+                && !managed.equals(Set.copyOf(namespaces))) {
+            throw new ProblemException(
+                    Reason.ALREADY_EXISTS,
+                    "cluster " + url + " is registered already, for "
+                            + (managed.isEmpty() ? "all namespaces" : new TreeSet<>(managed)),
+                    "Add --upsert to change it.");
         }
     }
 

@@ -39,7 +39,7 @@ public final class Prompts {
     }
 
     // Byte by byte, so that the next line is still there for the next option.
-    private static String line(InputStream in) {
+    static String line(InputStream in) {
         try {
             var bytes = new ByteArrayOutputStream();
             for (int next = in.read(); next >= 0 && next != '\n'; next = in.read()) {

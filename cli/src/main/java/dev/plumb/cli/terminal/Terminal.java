@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param out results; flushed at each println
  * @param err progress, warnings and errors
- * @param console where a person can be asked, or null in a script
+ * @param attended whether a person is at standard input
+ * @param console where a password can be typed unseen; null in a script, and where the output is piped
  */
 public record Terminal(
         InputStream in,
@@ -27,6 +28,7 @@ public record Terminal(
         PrintWriter err,
         Map<String, String> environment,
         Style style,
+        boolean attended,
         @Nullable Console console) {
 
     /** This process's own. It writes UTF-8 whatever the locale. */
@@ -43,6 +45,7 @@ public record Terminal(
                 new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8),
                 environment,
                 coloured ? Style.COLOURED : Style.PLAIN,
+                terminals.contains("in"),
                 terminals.contains("in") ? System.console() : null);
     }
 
@@ -54,6 +57,7 @@ public record Terminal(
                 new PrintWriter(err, true),
                 environment,
                 Style.PLAIN,
+                false,
                 null);
     }
 
@@ -98,10 +102,11 @@ public record Terminal(
 
     /** Asks a yes-or-no question. A script is not asked, and counts as having said yes by running the command. */
     public boolean confirms(String question) {
-        if (console == null) {
+        if (!attended) {
             return true;
         }
-        String answer = console.readLine("%s [y/N] ", question);
-        return answer != null && Set.of("y", "yes").contains(answer.strip().toLowerCase(Locale.ROOT));
+        err.print(question + " [y/N] ");
+        err.flush();
+        return Set.of("y", "yes").contains(Prompts.line(in).strip().toLowerCase(Locale.ROOT));
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.plumb.api.cluster.ApiType;
 import dev.plumb.api.model.Application;
+import dev.plumb.api.model.ObjectMeta;
 import dev.plumb.cli.terminal.Terminal;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -71,6 +72,16 @@ class InputFilesTest {
                         .sync()
                         .status())
                 .isNull();
+    }
+
+    @Test
+    void dropsTheOwnerAndTheStateOfAnExportedApplication() throws IOException {
+        String exported = APP.replace(
+                "{name: shop}",
+                "{name: shop, ownerReferences: [{kind: ApplicationSet, name: gone, uid: u}], annotations: {state.plumb.dev/release: old, team: a}}");
+        ObjectMeta metadata = read(exported.getBytes(UTF_8)).get(0).metadata();
+        assertThat(metadata.ownerReferences()).isEmpty();
+        assertThat(metadata.annotations()).containsOnlyKeys("team");
     }
 
     @ParameterizedTest

@@ -29,6 +29,7 @@ class UnifiedDiffTest {
                 new PrintWriter(out),
                 Map.of(),
                 Style.COLOURED,
+                false,
                 null);
         UnifiedDiff.print(UnifiedDiff.between("a", "", "b", "\u001b[2J"), terminal);
         assertThat(out.toString()).endsWith("\u001b[32m+\\x1b[2J\u001b[0m\n");

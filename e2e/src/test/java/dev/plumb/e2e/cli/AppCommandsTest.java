@@ -11,6 +11,7 @@ import dev.plumb.e2e.Ran;
 import dev.plumb.e2e.Scene;
 import dev.plumb.e2e.Wait;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -118,6 +119,31 @@ class AppCommandsTest {
                 .succeeded();
         assertThat(changes + sync.out()).doesNotContain("hunter3", "aHVudGVyMw");
         assertThat(scene.live("Secret", "key").text("data.k")).isEqualTo("aHVudGVyMw==");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aLocalChartSeesWhatTheClusterServes(Way way, Scene scene) {
+        Map<String, String> chart =
+                Map.of("Chart.yaml", "{apiVersion: v2, name: shop, version: 1.0.0}", "templates/a.yaml", """
+                {{ if .Capabilities.APIVersions.Has "argoproj.io/v1alpha1/Application" }}
+                {apiVersion: v1, kind: ConfigMap, metadata: {name: guarded}}
+                {{ end }}
+                """);
+        scene.deploy(chart);
+        scene.live("ConfigMap", "guarded").appears();
+        chart.forEach((path, text) -> scene.file("local/" + path, text));
+
+        way.in(scene).run("app", "get", scene.name()).succeeded();
+
+        // Only a process of its own has Helm on its PATH.
+        List<String> diff = Ran.plumbCommand(
+                "app",
+                "diff",
+                scene.name(),
+                "--local",
+                scene.folder().resolve("local").toString());
+        assertThat(Ran.process(diff, way.environment(scene)).succeeded().out()).isEmpty();
     }
 
     @ParameterizedTest

@@ -7,7 +7,9 @@ import dev.plumb.e2e.AppProbe;
 import dev.plumb.e2e.Docs;
 import dev.plumb.e2e.LabTest;
 import dev.plumb.e2e.Scene;
+import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -66,19 +68,28 @@ class RegistryCommandsTest {
         Way.Plumb plumb = way.in(scene);
         String name = scene.name();
 
-        plumb.run(
-                        "cluster",
-                        "add",
-                        "sandbox",
-                        "--kubeconfig",
-                        scene.cluster().kubeconfig(),
-                        "--name",
-                        "edge",
-                        "--namespace",
-                        name,
-                        "--system-namespace",
-                        name)
-                .succeeded();
+        List<Object> usual = List.of(
+                "--namespace",
+                scene.controlNamespace(),
+                "cluster",
+                "add",
+                "sandbox",
+                "--kubeconfig",
+                scene.cluster().kubeconfig(),
+                "--name",
+                "edge",
+                "--system-namespace",
+                name);
+        Way.Plumb add =
+                more -> plumb.run(Stream.concat(usual.stream(), Stream.of(more)).toArray());
+
+        add.run("--namespace", name, "--label", "canary=true").succeeded();
+        assertThat(plumb.run("cluster", "list", "-o", "json").out()).contains("canary");
+        assertThat(add.run().exited(2).err()).contains("registered already, for [" + name + "]");
+        add.run("--namespace", name, "--upsert").succeeded();
+        assertThat(plumb.run("cluster", "list", "-o", "json").out())
+                .contains("edge")
+                .doesNotContain("canary");
 
         assertThat(plumb.run("cluster", "list").succeeded().out())
                 .containsPattern(Pattern.quote(scene.kube().server()) + " +edge +" + name);

@@ -1,5 +1,6 @@
 package dev.plumb.e2e.cli;
 
+import dev.plumb.e2e.LabEngine;
 import dev.plumb.e2e.Ran;
 import dev.plumb.e2e.Scene;
 import java.util.Map;
@@ -32,12 +33,21 @@ enum Way {
     }
 
     static Plumb withoutKubeconfig(Scene scene) {
-        Map<String, String> environment = Map.of(
-                "HOME",
-                scene.folder().resolve("remote").toString(),
-                "KUBECONFIG",
-                scene.folder().resolve("absent").toString());
+
         return arguments -> Ran.plumb(
-                environment, Stream.of(arguments).map(Object::toString).toList());
+                SERVER.environment(scene),
+                Stream.of(arguments).map(Object::toString).toList());
+    }
+
+    Map<String, String> environment(Scene scene) {
+        return this == DIRECT
+                ? scene.environment()
+                : Map.of(
+                        "HOME",
+                        scene.folder().resolve("remote").toString(),
+                        "KUBECONFIG",
+                        scene.folder().resolve("absent").toString(),
+                        "PATH",
+                        LabEngine.pathWithRenderers());
     }
 }

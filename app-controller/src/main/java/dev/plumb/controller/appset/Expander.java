@@ -26,6 +26,14 @@ public final class Expander implements SetExpander {
         return SetRules.policy(set.spec(), installation.parameters());
     }
 
+    /** A stored Application as its set would leave it, under the set's policy and ignore rules. */
+    public static ObjectNode updated(
+            ApplicationSet set, Installation installation, ObjectNode stored, ObjectNode generated) {
+        return new Ownership(set.metadata(), SetRules.of(set.spec(), installation.parameters()))
+                .update(stored, generated)
+                .orElse(stored);
+    }
+
     @Override
     public List<ObjectNode> expand(ApplicationSet set, Installation installation, Freshness freshness) {
         Expansion expansion = Expansion.of(set, new Surroundings(installation, source, freshness, pushes -> {}));

@@ -6,11 +6,11 @@ import dev.plumb.api.inspect.SetExpander;
 import dev.plumb.api.json.Binder;
 import dev.plumb.api.model.Application;
 import dev.plumb.api.model.ApplicationSet;
-import dev.plumb.api.model.ApplicationSpec;
 import dev.plumb.api.model.ObjectMeta;
 import dev.plumb.api.problem.Problem;
 import dev.plumb.api.source.Freshness;
 import dev.plumb.cli.check.Finding.Result;
+import dev.plumb.controller.appset.Expander;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,18 +25,17 @@ record SetCheck(SetExpander expander, Installation installation, Freshness fresh
 
     Finding check(ObjectNode set) {
         ObjectMeta metadata = ObjectMeta.of(set);
-        Map<String, ApplicationSpec> owned = new TreeMap<>();
+        Map<String, Application> owned = new TreeMap<>();
         applications.stream()
                 .filter(app -> app.metadata().ownerReferences().stream()
                         .anyMatch(owner -> owner.uid().equals(metadata.uid())))
-                .forEach(app -> owned.put(app.name(), app.spec()));
+                .forEach(app -> owned.put(app.name(), app));
         String name = metadata.objectName().toString();
         String stored = owned.size() + " applications";
         try {
-            List<ObjectNode> generated =
-                    expander.expand(Binder.read(set, ApplicationSet.class), installation, freshness);
-            List<String> details =
-                    differences(owned, generated.stream().map(Application::of).toList());
+            ApplicationSet model = Binder.read(set, ApplicationSet.class);
+            List<ObjectNode> generated = expander.expand(model, installation, freshness);
+            List<String> details = differences(model, owned, generated);
             return new Finding(
                     KIND,
                     name,
@@ -49,27 +48,28 @@ record SetCheck(SetExpander expander, Installation installation, Freshness fresh
         }
     }
 
-    private static List<String> differences(Map<String, ApplicationSpec> owned, List<Application> generated) {
+    private List<String> differences(ApplicationSet set, Map<String, Application> owned, List<ObjectNode> generated) {
         Set<String> left = new TreeSet<>(owned.keySet());
         List<String> details = new ArrayList<>();
-        for (Application app : generated) {
-            left.remove(app.name());
-            ApplicationSpec stored = owned.get(app.name());
+        for (ObjectNode app : generated) {
+            String name = ObjectMeta.of(app).name();
+            left.remove(name);
+            Application stored = owned.get(name);
             if (stored == null) {
-                details.add(app.name() + " is generated, but not stored");
-            } else if (!essentials(stored).equals(essentials(app.spec()))) {
-                details.add(app.name() + " is generated with another project, source or destination");
+                details.add(name + " is generated, but not stored");
+            } else if (!essentials(stored)
+                    .equals(essentials(
+                            Application.of(Expander.updated(set, installation, Binder.write(stored), app))))) {
+                details.add(name + " is generated with another project, source or destination");
             }
         }
         left.forEach(name -> details.add(name + " is stored, but not generated"));
         return details;
     }
 
-    // A rollout or an ignore rule may rightly keep the rest of the spec from the template.
-    private static List<Object> essentials(ApplicationSpec spec) {
-        List<List<String>> sources = spec.allSources().stream()
-                .map(source -> List.of(source.repoURL(), source.path(), source.chart(), source.targetRevision()))
-                .toList();
-        return List.of(spec.projectName(), spec.destination(), sources);
+    /** What decides the objects that it deploys. */
+    private static List<Object> essentials(Application app) {
+        return List.of(
+                app.spec().projectName(), app.spec().destination(), app.spec().allSources());
     }
 }

@@ -1,8 +1,10 @@
 package dev.plumb.cli.preview;
 
+import dev.plumb.api.json.Binder;
 import dev.plumb.api.json.Json;
 import dev.plumb.api.model.Application;
 import dev.plumb.api.model.GroupKind;
+import dev.plumb.api.model.ObjectMeta;
 import dev.plumb.api.model.ObjectName;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +48,11 @@ record Definition(Id id, ObjectNode object, @Nullable Id parent) {
 
     JsonNode spec() {
         return object.path("spec");
+    }
+
+    /** The metadata that steers it: finalizers decide what a deletion takes along, and annotations set safeguards. */
+    JsonNode marks() {
+        return Binder.write(ObjectMeta.of(object)).retain("labels", "annotations", "finalizers");
     }
 
     Application application() {

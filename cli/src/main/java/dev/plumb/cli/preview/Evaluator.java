@@ -46,7 +46,7 @@ final class Evaluator {
             return CompletableFuture.completedFuture(
                     followed ? new Pair(id, was, is, expand(base, was), expand(head, is)) : unrendered);
         }
-        CompletableFuture<Boolean> needed = unrendered.hasSameSpec()
+        CompletableFuture<Boolean> needed = unrendered.isDefinedAlike()
                 ? CompletableFuture.completedFuture(unrendered.latest())
                         .thenCompose(same -> needsRendering(same.application()))
                         .exceptionally(failure -> true)

@@ -17,7 +17,10 @@ record Pair(
         return requireNonNullElse(head, base);
     }
 
-    boolean hasSameSpec() {
-        return base != null && head != null && Json.same(base.spec(), head.spec());
+    boolean isDefinedAlike() {
+        return base != null
+                && head != null
+                && Json.same(base.spec(), head.spec())
+                && Json.same(base.marks(), head.marks());
     }
 }

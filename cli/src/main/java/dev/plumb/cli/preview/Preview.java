@@ -63,8 +63,8 @@ final class Preview {
                     "Name the files that define them with -f.");
         }
         boolean rootsAreKnown = errors.isEmpty();
-        Map<Definition.Id, Pair> pairs =
-                Walk.from(before.definitions(), after.definitions(), new Evaluator(setting, clues, warnings::add));
+        Map<Definition.Id, Pair> pairs = Walk.from(
+                before.definitions(), after.definitions(), new Evaluator(setting, clues, warnings::add), errors::add);
         pairs.values().forEach(this::noteFailures);
         warnIfNoneReadsTheRepository(pairs.values());
         List<Report.App> applications = pairs.values().stream()
@@ -96,8 +96,10 @@ final class Preview {
         Problem after = pair.after().failure();
         if (after != null
                 && after.equals(before)
-                && pair.hasSameSpec()
+                && pair.isDefinedAlike()
                 && !pair.id().isSet()
+                // Such as a program that this machine lacks, which says nothing about the repository.
+                && after.reason() != Reason.FAILED_PRECONDITION
                 && namesNothingTouched(pair.latest())) {
             warnings.add(after.about(pair.id() + " fails with and without this change")
                     .text());
@@ -155,18 +157,19 @@ final class Preview {
     }
 
     private Optional<Report.App> describe(Pair pair, @Nullable Pair parent) {
-        if (pair.hasSameSpec() && RenderedDiff.of(pair).isEmpty()) {
+        if (pair.isDefinedAlike() && RenderedDiff.of(pair).isEmpty()) {
             return Optional.empty();
         }
         Definition base = pair.base();
         Definition head = pair.head();
         String definition = base == null || head == null
                 ? ""
-                : RenderedDiff.diff("base/spec", base.spec(), "head/spec", head.spec());
+                : RenderedDiff.diff("base/spec", base.spec(), "head/spec", head.spec())
+                        + RenderedDiff.diff("base/metadata", base.marks(), "head/metadata", head.marks());
         try {
             List<Report.Resource> resources = reviewer.apply(pair);
             ObjectName name = pair.id().name();
-            return pair.hasSameSpec() && resources.isEmpty()
+            return pair.isDefinedAlike() && resources.isEmpty()
                     ? Optional.empty()
                     : Optional.of(new Report.App(
                             name.name(),
@@ -184,7 +187,7 @@ final class Preview {
     /** Says so where the policy of its ApplicationSet stops the change from being made. */
     private Optional<String> policyNote(Pair pair, @Nullable Pair parent) {
         Definition set = parent != null && parent.id().isSet() ? parent.head() : null;
-        if (set == null || pair.base() == null || pair.hasSameSpec()) {
+        if (set == null || pair.base() == null || pair.isDefinedAlike()) {
             return Optional.empty();
         }
         boolean dropped = pair.head() == null;

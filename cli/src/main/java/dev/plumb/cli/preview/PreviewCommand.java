@@ -2,6 +2,7 @@ package dev.plumb.cli.preview;
 
 import dev.plumb.api.config.Installation;
 import dev.plumb.api.json.Binder;
+import dev.plumb.api.model.Application;
 import dev.plumb.api.problem.ProblemException;
 import dev.plumb.api.problem.Reason;
 import dev.plumb.api.source.Capabilities;
@@ -23,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -125,9 +127,11 @@ final class PreviewCommand implements Callable<Integer> {
 
     private Report betweenCommits() {
         Installation installation = SettingsFiles.read(settings, namespace.name());
+        var told = new Capabilities(kubeVersion, apiVersions.stream().sorted().toList());
         try (Workshop workshop = Workshop.open(terminal)) {
-            return preview(
-                    workshop.repoServer(), installation, setting -> new Preview(setting, RenderedDiff::of).run(paths));
+            return preview(workshop.repoServer(), installation, app -> () -> told, setting -> new Preview(
+                            setting, RenderedDiff::of)
+                    .run(paths));
         }
     }
 
@@ -137,7 +141,7 @@ final class PreviewCommand implements Callable<Integer> {
                     Reason.INVALID_INPUT, "--live takes its settings from the cluster", "Leave out --settings.");
         }
         try (DirectBackend cluster = DirectBackend.open(terminal, kube, namespace.given(), "")) {
-            return preview(cluster.repoServer(), cluster.installation(), setting -> {
+            return preview(cluster.repoServer(), cluster.installation(), cluster.inspector()::capabilities, setting -> {
                 try (LiveDiff reviewer = new LiveDiff(cluster, setting)) {
                     return new Preview(setting, reviewer::of).run(paths);
                 }
@@ -145,10 +149,13 @@ final class PreviewCommand implements Callable<Integer> {
         }
     }
 
-    private Report preview(RepoServer server, Installation installation, Function<Side.Setting, Report> run) {
+    private Report preview(
+            RepoServer server,
+            Installation installation,
+            Function<Application, Supplier<Capabilities>> capabilities,
+            Function<Side.Setting, Report> run) {
         Freshness now = Freshness.since(Instant.now());
-        var capabilities =
-                new Capabilities(kubeVersion, apiVersions.stream().sorted().toList());
+
         try (Proposal proposal =
                 Proposal.open(new Proposal.Request(repo, base, head, otherUrls), server.git(), installation, now)) {
             return run.apply(new Side.Setting(server, proposal, installation, capabilities, now));

@@ -29,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 /** The repository that is previewed: by which URLs Applications know it, and its two commits. */
 final class Proposal implements AutoCloseable {
     private static final Pattern HASH = Pattern.compile("[0-9a-fA-F]{7,40}");
+    // A clone may lack its tags. Unless a branch has such a name, it is one of them.
+    private static final Pattern RELEASE = Pattern.compile("v?\\d+\\.\\d+\\.\\d+([-+].*)?");
 
     /**
      * @param head "" for the working tree
@@ -99,6 +101,7 @@ final class Proposal implements AutoCloseable {
                 && (refs.tags().contains(revision)
                         || revision.startsWith("refs/tags/")
                         || HASH.matcher(revision).matches()
+                        || RELEASE.matcher(revision).matches()
                         || VersionRange.ofRevision(revision).isPresent());
         return isAt(url) && (!pinned || revision.equals(request.base()));
     }

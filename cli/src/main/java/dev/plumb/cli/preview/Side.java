@@ -17,7 +17,9 @@ import dev.plumb.repo.RepoServer;
 import dev.plumb.repo.tree.SourceTree;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** The world as it is with the previewed repository at one commit. */
 final class Side implements ManifestSource {
@@ -26,7 +28,7 @@ final class Side implements ManifestSource {
             RepoServer server,
             Proposal proposal,
             Installation installation,
-            Capabilities capabilities,
+            Function<Application, Supplier<Capabilities>> capabilities,
             Freshness freshness) {}
 
     private final Setting setting;
@@ -71,7 +73,7 @@ final class Side implements ManifestSource {
     }
 
     private RenderRequest request(Application app) {
-        return RenderRequest.of(app, setting::capabilities, setting.installation(), setting.freshness());
+        return RenderRequest.of(app, setting.capabilities().apply(app), setting.installation(), setting.freshness());
     }
 
     private RenderRequest moved(RenderRequest request) {

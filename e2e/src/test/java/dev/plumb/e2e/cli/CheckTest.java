@@ -75,6 +75,11 @@ class CheckTest {
         assertThat(scene.cli("check").exited(1).out())
                 .contains("south is stored, but not generated")
                 .doesNotContain("north is");
+
+        scene.app("north").set("spec.source.directory.exclude", "debug.yaml");
+        assertThat(scene.cli("check").exited(1).out()).contains("north is generated with another");
+        set.edit("spec: {ignoreApplicationDifferences: [{jsonPointers: [/spec/source/directory]}]}");
+        assertThat(scene.cli("check").exited(1).out()).doesNotContain("north is");
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.plumb.e2e.preview;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plumb.api.json.Json;
+import dev.plumb.api.model.Names;
 import dev.plumb.e2e.Doc;
 import dev.plumb.e2e.Docs;
 import dev.plumb.e2e.LabTest;
@@ -159,6 +160,65 @@ class PreviewTest {
         assertThat(changes(report.path("applications"))).containsExactly("bumped modified");
         assertThat(report.at("/applications/0/resources/0/diff").asString()).contains("-  key: one", "+  key: two");
         assertThat(report.at("/applications/0/definition").asString()).contains("+  targetRevision: v2");
+    }
+
+    @Test
+    void whatCouldNotBeLookedAtIsNeverReportedAsUnchanged(Scene scene) {
+        GitRepo repo = scene.repo();
+        Doc pinned = app(repo, "pinned", "base").set("spec.source.targetRevision", "v1.2.0");
+        repo.commit(Map.of(
+                "overlaid.yaml",
+                app(repo, "overlaid", "overlay"),
+                "overlay/kustomization.yaml",
+                "resources: [../base]",
+                "base/kustomization.yaml",
+                "resources: []",
+                "pinned.yaml",
+                pinned,
+                "twice.yaml",
+                List.of(app(repo, "web", "prod"), app(repo, "web", "test"))));
+        repo.commitOn(
+                TOPIC,
+                Map.of(
+                        "base/kustomization.yaml",
+                        "resources: [a.yaml]",
+                        "base/a.yaml",
+                        Docs.configMap("a"),
+                        "pinned.yaml",
+                        pinned.set("spec.source.targetRevision", "v1.3.0")));
+
+        assertThat(withPrograms(scene, List.of()).exited(2).err().lines().filter(line -> line.startsWith("Error")))
+                .anyMatch(line -> line.contains("overlaid") && line.contains("kustomize"))
+                .anyMatch(line -> line.contains("unable to resolve 'v1.3.0'"))
+                .anyMatch(line -> line.contains("web is defined twice"));
+    }
+
+    @Test
+    void aNewFinalizerIsAChange(Scene scene) {
+        Doc app = app(scene.repo(), "shop", "shop");
+        scene.repo().commit(Map.of("app.yaml", app, "shop/a.yaml", Docs.configMap("a")));
+        scene.repo().commitOn(TOPIC, Map.of("app.yaml", app.finalizers(Names.RESOURCES_FINALIZER)));
+
+        assertThat(preview(scene).exited(1).out()).contains("shop (modified)", "- " + Names.RESOURCES_FINALIZER);
+    }
+
+    @Test
+    void liveTellsChartsWhatTheClusterServes(Scene scene) {
+        String template = """
+                {{ if .Capabilities.APIVersions.Has "argoproj.io/v1alpha1/Application" }}
+                {apiVersion: v1, kind: ConfigMap, metadata: {name: guarded}}
+                {{ end }}
+                """;
+        scene.repo()
+                .commit(Map.of(
+                        "app.yaml",
+                        scene.application("chart"),
+                        "chart/Chart.yaml",
+                        "{apiVersion: v2, name: shop, version: 1.0.0}"));
+        scene.repo().commitOn(TOPIC, Map.of("chart/templates/a.yaml", template));
+
+        Ran ran = Ran.process(Ran.plumbCommand(arguments(scene, "--live").toArray(String[]::new)), scene.environment());
+        assertThat(ran.exited(1).out()).contains("guarded");
     }
 
     @Test

@@ -61,11 +61,14 @@ public record Change(
         ObjectNode body = applied.deepCopy();
         LastApplied.text(recorded).ifPresent(text -> Json.objectAt(body, "metadata", "annotations")
                 .put(Names.LAST_APPLIED, text));
-        if (live != null) {
-            Json.objectAt(body, "metadata")
-                    .put("resourceVersion", Json.text(live, "metadata", "resourceVersion"))
-                    .put("uid", Json.text(live, "metadata", "uid"));
-        }
+        return live == null ? body : conditional(body, live);
+    }
+
+    /** Changes and returns the body. */
+    static ObjectNode conditional(ObjectNode body, ObjectNode live) {
+        Json.objectAt(body, "metadata")
+                .put("resourceVersion", Json.text(live, "metadata", "resourceVersion"))
+                .put("uid", Json.text(live, "metadata", "uid"));
         return body;
     }
 }

@@ -15,6 +15,7 @@ import dev.plumb.controller.diff.LocalMerge;
 import dev.plumb.controller.diff.ManagedFields;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -59,6 +60,13 @@ public record Writer(KubeApi kube, WriteOptions options) {
                 throw again.status() == 422 ? refusal : again;
             }
         }
+    }
+
+    /** A plain apply, with no last-applied record, that conflicts unless the object is still as it was read. */
+    public ObjectNode applyOver(ApiType type, ObjectNode object, @Nullable ObjectNode live) {
+        return live == null
+                ? applyNew(type, object)
+                : kube.apply(type, Change.conditional(object.deepCopy(), live), options);
     }
 
     /**

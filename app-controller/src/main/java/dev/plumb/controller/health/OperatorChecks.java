@@ -16,6 +16,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** The health of widely used custom resources, from the status that their projects document. */
 final class OperatorChecks {
@@ -107,13 +108,18 @@ final class OperatorChecks {
         return worst(Stream.concat(Stream.of(gatewayConditions(it, it.conditions(), "Programmed")), listeners));
     }
 
-    /** Entries about older generations linger for parents that a route has left, so they count only when alone. */
+    /** Entries about older generations linger for parents that a route has left, and those do not count. */
     static Health route(Observed it) {
-        return worst(it.status()
-                .path("parents")
-                .valueStream()
-                .map(parent -> gatewayConditions(it, Observed.conditionsIn(parent.path("conditions")), "Accepted"))
-                .filter(health -> !health.equals(NOT_YET_SEEN)));
+        return worst(it.status().path("parents").valueStream().flatMap(parent -> Stream.of(
+                        gatewayConditions(it, Observed.conditionsIn(parent.path("conditions")), "Accepted"))
+                .filter(health -> !health.equals(NOT_YET_SEEN) || names(it, parent.path("parentRef")))));
+    }
+
+    private static boolean names(Observed route, JsonNode parent) {
+        String home = Json.text(route.object(), "metadata", "namespace");
+        Function<JsonNode, List<String>> identity = ref ->
+                List.of(ref.path("namespace").asString(home), Json.text(ref, "name"), Json.text(ref, "sectionName"));
+        return route.spec().path("parentRefs").valueStream().map(identity).anyMatch(identity.apply(parent)::equals);
     }
 
     private static Health gatewayConditions(Observed it, List<StatusCondition> conditions, String needed) {

@@ -47,7 +47,8 @@ final class Connection implements AutoCloseable {
     private final List<Protocol> protocols;
     private final ConnectionPool pool = new ConnectionPool(32, 5, TimeUnit.MINUTES);
     private volatile Session session;
-    private volatile boolean markIsStripped;
+    private volatile boolean sawMarkedSuccess;
+    private volatile boolean sawBareSuccess;
 
     Connection(Kubeconfig kubeconfig, List<Protocol> protocols) {
         this.kubeconfig = kubeconfig;
@@ -77,12 +78,16 @@ final class Connection implements AutoCloseable {
     }
 
     void noteSuccess(Response response) {
-        markIsStripped = response.header(MARK) == null;
+        if (response.header(MARK) == null) {
+            sawBareSuccess = true;
+        } else {
+            sawMarkedSuccess = true;
+        }
     }
 
-    /** False for a reply that a proxy made up, unless proxies leave no way to tell. */
+    /** False for a reply that a proxy made up, unless proxies strip the mark from every reply. */
     boolean mayBeFromApiServer(Response response) {
-        return markIsStripped || response.header(MARK) != null;
+        return response.header(MARK) != null || (sawBareSuccess && !sawMarkedSuccess);
     }
 
     /** After a 401. */

@@ -7,6 +7,7 @@ import dev.plumb.api.model.GroupKind;
 import dev.plumb.api.model.Names;
 import dev.plumb.api.model.ObjectName;
 import dev.plumb.api.model.ResourceKey;
+import dev.plumb.api.problem.ProblemException;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -73,7 +74,8 @@ public record Tracking(Method method, String labelKey, String installationId) {
         }
         JsonNode metadata = object.path("metadata");
         if (method == Method.LABEL) {
-            return wasApplied(metadata) ? Json.text(metadata, "labels", labelKey) : "";
+            String label = Json.text(metadata, "labels", labelKey);
+            return !label.isEmpty() && wasApplied(metadata) && !wasAppliedAsAnotherKind(object) ? label : "";
         }
         String[] id = Json.text(metadata, "annotations", Names.TRACKING_ID).split(":", 3);
         if (id.length < 3
@@ -92,6 +94,17 @@ public record Tracking(Method method, String labelKey, String installationId) {
         return metadata.path("annotations").has(Names.LAST_APPLIED)
                 || metadata.path("managedFields").valueStream().anyMatch(entry -> Json.text(entry, "manager")
                         .equals(Names.FIELD_MANAGER));
+    }
+
+    // Annotations get copied too, and an alias, such as OpenShift's Project for a Namespace, has all of the metadata.
+    private static boolean wasAppliedAsAnotherKind(JsonNode object) {
+        String record = Json.text(object, "metadata", "annotations", Names.LAST_APPLIED);
+        try {
+            String kind = record.isEmpty() ? "" : Json.text(Json.parse(record), "kind");
+            return !kind.isEmpty() && !kind.equals(Json.text(object, "kind"));
+        } catch (ProblemException garbled) {
+            return false;
+        }
     }
 
     /** The marks that do not count as a difference, because the live object still bears the label of the older method. */

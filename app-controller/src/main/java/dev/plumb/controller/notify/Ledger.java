@@ -23,6 +23,8 @@ final class Ledger {
     private final String uid;
     private final Map<SentState.Key, Shipment> shipments = new LinkedHashMap<>();
     private final Set<String> complaints = new HashSet<>();
+    // Keys whose condition was seen false. Writing that down may conflict, and they must fire again all the same.
+    private final Set<SentState.Key> lapsed = new HashSet<>();
     private boolean restored;
 
     Ledger(String uid) {
@@ -48,6 +50,8 @@ final class Ledger {
     /** The stored state with every delivery since. Shipments that nobody wants any longer are dropped. */
     SentState settle(ObjectMeta application, Predicate<Notice> wanted) {
         SentState state = new SentState(application);
+        lapsed.removeIf(key -> !state.has(key));
+        lapsed.forEach(state::remove);
         shipments.values().stream()
                 .filter(shipment -> !wanted.test(shipment.notice()))
                 .forEach(Shipment::drop);
@@ -70,6 +74,9 @@ final class Ledger {
 
     /** The condition is false, so it may fire again. A message that is still on its way goes on. */
     void lapse(SentState.Key key, SentState state) {
+        if (state.has(key)) {
+            lapsed.add(key);
+        }
         state.remove(key);
         shipments.computeIfPresent(
                 key, (unused, shipment) -> shipment.deliveredAt().isPresent() ? null : shipment);

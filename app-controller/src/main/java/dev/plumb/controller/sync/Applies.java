@@ -100,7 +100,12 @@ final class Applies {
             return Optional.of(new Writer.Written(fresh.applied(), ""));
         }
         boolean deleted = deleter.delete(requireNonNull(item.live()), DeleteOptions.Propagation.BACKGROUND);
-        return deleted && reread(target) == null ? Optional.of(writer.apply(fresh)) : Optional.empty();
+        return deleted && reread(target) == null
+                ? Optional.of(Faults.persist(attempt -> writer.apply(
+                        attempt == 1
+                                ? fresh
+                                : Change.of(fresh.type(), target, reread(target), Change.Ignored.NOTHING))))
+                : Optional.empty();
     }
 
     private boolean isAlwaysRecreated(Compared item) {

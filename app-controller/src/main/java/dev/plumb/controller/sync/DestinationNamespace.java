@@ -46,9 +46,12 @@ record DestinationNamespace(AppContext context, Operation.Sync sync, Desired des
     }
 
     void apply(ObjectNode namespace, Results results) {
+        Writer writer = new Writer(context.writingKube(), sync.dryRun() ? Writer.AS_PLUMB.asDryRun() : Writer.AS_PLUMB);
         try {
-            Faults.persist(attempt -> context.writingKube()
-                    .apply(ApiType.NAMESPACE, namespace, sync.dryRun() ? Writer.AS_PLUMB.asDryRun() : Writer.AS_PLUMB));
+            Faults.persist(attempt -> writer.applyOver(
+                    ApiType.NAMESPACE,
+                    namespace,
+                    context.kube().get(ApiType.NAMESPACE, key().objectName()).orElse(null)));
             results.recordNamespace(
                     key(),
                     Results.SYNCED,

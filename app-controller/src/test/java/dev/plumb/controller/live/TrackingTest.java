@@ -81,4 +81,14 @@ class TrackingTest {
         ANNOTATION.stamp(crd, "shop", "prod");
         assertThat(crd).isEqualTo(object(ApiType.CRD, "", "lamps.example.com"));
     }
+
+    @ParameterizedTest
+    @CsvSource({"ConfigMap, shop", "ExternalSecret, ''"})
+    void aLabelDoesNotCountBesideTheRecordOfAnotherKind(String applied, String instance) {
+        ObjectNode live = object(ApiType.CONFIG_MAP, "prod", "a");
+        LABEL.stamp(live, "shop", "prod");
+        Json.objectAt(live, "metadata", "annotations")
+                .put(Names.LAST_APPLIED, Json.compact(Json.object().put("kind", applied)));
+        assertThat(LABEL.instanceOf(live)).isEqualTo(instance);
+    }
 }

@@ -54,24 +54,6 @@ public record ServeOptions(
                 programs);
     }
 
-    public ServeOptions reading(List<Path> folders) {
-        return new ServeOptions(
-                kubeconfig,
-                context,
-                namespace,
-                address,
-                port,
-                metricsPort,
-                repoPort,
-                insecure,
-                workDir,
-                components,
-                repoServer,
-                repoServerKey,
-                folders,
-                programs);
-    }
-
     public ServeOptions running(Set<Component> only) {
         return new ServeOptions(
                 kubeconfig,

@@ -74,6 +74,7 @@ class SafetyPagesTest {
         scene.install(Showcase.rollout(scene, scene.name(), "staging", "production"));
         Browser browser = Browser.admin(scene)
                 .click(".sections a", "Rollouts")
+                .see("h1", "Rollouts")
                 .click("a.name", scene.name())
                 .see(".banner", "RollingSync is ignored")
                 .seeExactly(".step h2", "All at once");

@@ -49,7 +49,8 @@ class SafetyPagesTest {
                 .open("/applications/" + scene.name())
                 .see(".banner", "Automated sync waits for " + database);
         dependency.sync().synced();
-        browser.see(".banner", "Synced and Healthy");
+        scene.app().synced().healthy();
+        browser.seeNo(".banner", "waits for").see(".banner", "Synced and Healthy");
 
         String bad = scene.push(Map.of("web/web.yaml", Docs.deployment("web", "web:never")));
         browser.see(".banner", "Rolled back. Revision " + bad.substring(0, 7));

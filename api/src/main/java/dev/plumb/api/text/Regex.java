@@ -16,7 +16,7 @@ public final class Regex {
     private static final int LARGEST_PROGRAM = 5000;
 
     private static final Pattern TOKEN = Pattern.compile(
-            "\\(\\?[a-zA-Z-]*\\)|\\\\Q.*?(?:\\\\E|$)|\\\\[xpP]\\{\\w*\\}|\\\\.|\\[\\^?\\]?(?:\\[:\\^?\\w+:\\]|\\\\.|[^\\]])*\\]|\\{(?:(\\d{1,4}),)?(\\d{0,4})\\}|.",
+            "\\(\\?[a-zA-Z-]*\\)|\\\\Q.*?(?:\\\\E|$)|\\\\[xpP]\\{\\w*\\}|\\\\.|\\[\\^?\\]?(?:\\[:\\^?\\w+:\\]|\\\\.|[^\\]])*(?:\\]|$)|\\{(?:(\\d{1,4}),)?(\\d{0,4})\\}|.",
             Pattern.DOTALL);
 
     private static final Pattern IGNORES_CASE = Pattern.compile("\\(\\?[a-zA-Z]*i");

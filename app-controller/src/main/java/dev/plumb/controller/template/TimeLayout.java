@@ -105,6 +105,9 @@ final class TimeLayout {
             }
         } else if (element.equals("pm")) {
             builder.appendText(ChronoField.AMPM_OF_DAY, Map.of(0L, "am", 1L, "pm"));
+        } else if (first == '_') {
+            // Java throws where a padded number is followed at once by another, unless it is a formatter of its own.
+            builder.append(DateTimeFormatter.ofPattern(pattern(element), Locale.US));
         } else {
             builder.appendPattern(pattern(element));
         }

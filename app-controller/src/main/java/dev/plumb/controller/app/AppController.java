@@ -84,6 +84,7 @@ public final class AppController implements AutoCloseable {
         services = new Services(
                 home,
                 source,
+                Warmup.turnstile(),
                 destinations,
                 new StatusWriter(kube, home.applications(), (before, after) -> {
                     announcer.written(before, after);
@@ -122,6 +123,7 @@ public final class AppController implements AutoCloseable {
                 try {
                     destinations.unfollow(state.server, instance);
                     states.replace(state.key, state, state.blank());
+                    state.warmup.abandon();
                 } finally {
                     state.passing.unlock();
                 }
@@ -168,7 +170,9 @@ public final class AppController implements AutoCloseable {
 
     private void refresh(AppState state, Freshness freshness, WorkQueue.Priority priority) {
         state.want(freshness, priority);
-        enqueue(state, priority);
+        if (priority == WorkQueue.Priority.URGENT || !state.warmup.isWaiting()) {
+            enqueue(state, priority);
+        }
     }
 
     private void applicationChanged(@Nullable StoredObject before, @Nullable StoredObject after) {
@@ -176,6 +180,7 @@ public final class AppController implements AutoCloseable {
         AppState state = states.get(key);
         if (state != null && (after == null || !after.metadata().uid().equals(state.uid))) {
             states.remove(key);
+            state.warmup.abandon();
             destinations.unfollow(state.server, instanceOf(key));
             state = null;
         }
@@ -222,7 +227,7 @@ public final class AppController implements AutoCloseable {
     private void liveChanged(String instance) {
         AppState state =
                 states.get(Tracking.application(instance, home.installation().namespace()));
-        if (state != null) {
+        if (state != null && !state.warmup.isWaiting()) {
             // One that has not been compared yet was only waiting for a list.
             enqueue(state, state.compared ? WorkQueue.Priority.URGENT : state.priority());
         }
@@ -335,6 +340,7 @@ public final class AppController implements AutoCloseable {
     public void close() {
         subscriptions.forEach(Subscription::close);
         housekeeping.close();
+        states.values().forEach(state -> state.warmup.abandon());
         states.clear();
         queues.values().forEach(WorkQueue::close);
         destinations.close();

@@ -29,6 +29,7 @@ final class AppState {
     final String uid;
     final ReentrantLock passing = new ReentrantLock();
 
+    final Warmup warmup = new Warmup();
     final RenderSlot wanted = new RenderSlot();
     final Comparer comparer = new Comparer();
     /** For an operation at other content than Git's newest, or a release that is kept after a rollback. */
@@ -95,6 +96,9 @@ final class AppState {
         this.uid = uid;
         freshness = Freshness.since(seen);
         this.priority = priority;
+        if (priority != WorkQueue.Priority.BACKGROUND) {
+            warmup.end();
+        }
     }
 
     /** A state that remembers nothing but what the Application follows. */

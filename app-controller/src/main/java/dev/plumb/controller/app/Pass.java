@@ -48,6 +48,8 @@ final class Pass {
     private final Instant now;
     private final Timers timers;
     private List<Compared> drifted = List.of();
+    // Whether it ended for want of a render or a list.
+    private boolean awaitsInputs;
 
     Pass(Services services, AppState state, Application app, Instant now) {
         this.services = services;
@@ -61,6 +63,9 @@ final class Pass {
         try {
             return look(installation);
         } finally {
+            if (!awaitsInputs) {
+                state.warmup.end();
+            }
             state.leftAt = Versions.parse(draft.stored().metadata().resourceVersion());
         }
     }
@@ -74,6 +79,9 @@ final class Pass {
             return Outcome.SETTLED;
         }
         noteRequests(app);
+        if (state.priority() == WorkQueue.Priority.URGENT || app.operation() != null || finalizing) {
+            state.warmup.end();
+        }
         AppContext context;
         try {
             ProjectRules project = ProjectRules.of(installation, app.spec().projectName());
@@ -87,6 +95,7 @@ final class Pass {
             Destinations.Watched watched = services.destinations().of(cluster, installation);
             if (!watched.share().holds(app.key().instanceName(installation.namespace()))) {
                 // That cache holds none of its objects, which would look as if all were gone.
+                awaitsInputs = true;
                 return new Outcome.CheckAgain(Duration.ofMillis(100), "it is being handed over");
             }
             context = new AppContext(app, installation, project, cluster, watched.link(), watched.cache(), now);
@@ -148,6 +157,7 @@ final class Pass {
                 ? wanted
                 : renders.pinned(pin.get(), wanted).orElse(null);
         if (wanted == null || own == null || !follow(context, wanted, own)) {
+            awaitsInputs = true;
             return timers.outcome();
         }
         state.pinned = pin.isEmpty() ? null : state.pinned;

@@ -6,6 +6,7 @@ import dev.plumb.api.source.ManifestSource;
 import dev.plumb.controller.compare.AppContext;
 import dev.plumb.controller.inspect.KnownNeighbours;
 import dev.plumb.controller.plan.Neighbours;
+import dev.plumb.controller.queue.Turnstile;
 import dev.plumb.controller.status.Announcer;
 import dev.plumb.controller.status.StatusWriter;
 import java.time.Instant;
@@ -21,6 +22,7 @@ import java.util.function.UnaryOperator;
 record Services(
         Home home,
         ManifestSource source,
+        Turnstile warmups,
         Destinations destinations,
         StatusWriter writer,
         Announcer announcer,

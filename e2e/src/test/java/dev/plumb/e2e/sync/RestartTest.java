@@ -6,11 +6,15 @@ import static dev.plumb.e2e.Docs.service;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plumb.e2e.AppProbe;
+import dev.plumb.e2e.Doc;
 import dev.plumb.e2e.LabTest;
 import dev.plumb.e2e.Probe;
 import dev.plumb.e2e.Scene;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 @LabTest
@@ -45,6 +49,29 @@ class RestartTest {
 
         scene.live("Service", "old").gone();
         assertThat(scene.versions("ConfigMap")).isEqualTo(before);
+    }
+
+    @Test
+    void moreApplicationsThanWarmUpAtOnceAllCatchUpAfterARestart(Scene shared) {
+        Scene scene = shared.isolated();
+        scene.engine().start();
+        List<String> names = IntStream.range(0, 20).mapToObj(i -> "app" + i).toList();
+        String old = scene.repo().commit(folders(names, "old"));
+        List<AppProbe> apps = names.stream()
+                .map(name -> scene.create(scene.application(name).set("metadata.name", name)))
+                .toList();
+        apps.forEach(app -> app.synced(old));
+
+        scene.engine().close();
+        String next = scene.repo().commit(folders(names, "new"));
+        scene.engine().start();
+
+        apps.forEach(app -> app.synced(next));
+        names.forEach(name -> scene.live("ConfigMap", name).expect("data.key", "new"));
+    }
+
+    private static Map<String, Doc> folders(List<String> names, String value) {
+        return names.stream().collect(Collectors.toMap(name -> name + "/map.yaml", name -> configMap(name, value)));
     }
 
     @Test

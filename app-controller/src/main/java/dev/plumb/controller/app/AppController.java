@@ -46,6 +46,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 
 /**
  * Keeps every Application equal to Git.
@@ -123,7 +125,7 @@ public final class AppController implements AutoCloseable {
                 try {
                     destinations.unfollow(state.server, instance);
                     states.replace(state.key, state, state.blank());
-                    state.warmup.abandon();
+                    state.warmup.end();
                 } finally {
                     state.passing.unlock();
                 }
@@ -169,7 +171,9 @@ public final class AppController implements AutoCloseable {
     }
 
     private void refresh(AppState state, Freshness freshness, WorkQueue.Priority priority) {
-        state.want(freshness, priority);
+        // Another replica serves the wish, so it must not count as urgent at a later hand-over.
+        boolean foreign = !share.equals(Share.NOTHING) && !share.holds(instanceOf(state.key));
+        state.want(freshness, foreign ? WorkQueue.Priority.BACKGROUND : priority);
         if (priority == WorkQueue.Priority.URGENT || !state.warmup.isWaiting()) {
             enqueue(state, priority);
         }
@@ -180,7 +184,7 @@ public final class AppController implements AutoCloseable {
         AppState state = states.get(key);
         if (state != null && (after == null || !after.metadata().uid().equals(state.uid))) {
             states.remove(key);
-            state.warmup.abandon();
+            state.warmup.end();
             destinations.unfollow(state.server, instanceOf(key));
             state = null;
         }
@@ -195,14 +199,27 @@ public final class AppController implements AutoCloseable {
         });
         if (after != null && state == null) {
             WorkQueue.Priority priority =
-                    share.equals(Share.NOTHING) ? WorkQueue.Priority.BACKGROUND : WorkQueue.Priority.NORMAL;
+                    share.holds(instanceOf(key)) ? WorkQueue.Priority.NORMAL : WorkQueue.Priority.BACKGROUND;
             state = new AppState(key, after.metadata().uid(), Instant.now(), priority);
-            state.follow(Binder.read(after.tree().path("spec"), ApplicationSpec.class));
+            state.follow(Binder.read(specOf(after), ApplicationSpec.class));
             states.put(key, state);
             enqueue(state, priority);
         } else if (state != null) {
+            if (!state.warmup.hasEnded() && share.holds(instanceOf(key))) {
+                // It may have no render yet that the edit could outdate.
+                if (!specOf(before).equals(specOf(after))) {
+                    state.want(Freshness.since(Instant.now()), WorkQueue.Priority.NORMAL);
+                }
+                state.warmup.end();
+            }
             enqueue(state, WorkQueue.Priority.URGENT);
         }
+    }
+
+    private static JsonNode specOf(@Nullable StoredObject application) {
+        return application == null
+                ? MissingNode.getInstance()
+                : application.tree().path("spec");
     }
 
     private void installationChanged(Installation installation) {
@@ -340,7 +357,7 @@ public final class AppController implements AutoCloseable {
     public void close() {
         subscriptions.forEach(Subscription::close);
         housekeeping.close();
-        states.values().forEach(state -> state.warmup.abandon());
+        states.values().forEach(state -> state.warmup.end());
         states.clear();
         queues.values().forEach(WorkQueue::close);
         destinations.close();

@@ -121,13 +121,15 @@ final class Dependencies {
                         new RenderSlot.Inputs(
                                 new Pin(spec.allSources(), List.of(), List.of()),
                                 spec.projectName(),
-                                spec.destination()),
+                                spec.destination(),
+                                // Only its digest is read.
+                                List.of()),
                         freshness,
                         context.installation(),
                         () -> services.source()
                                 .render(RenderRequest.of(
                                         dependency, () -> capabilities(spec), context.installation(), freshness)),
-                        () -> services.wake().accept(state))
+                        services.waker(state))
                 .orElse(null);
         Rendered rendered = result == null || !result.isAsFreshAs(freshness.listedSince()) ? null : result.rendered();
         if (rendered == null) {

@@ -26,8 +26,12 @@ import org.jspecify.annotations.Nullable;
  * is more. Used by one pass at a time.
  */
 final class RenderSlot {
-    /** What a render depends on, but for how fresh it must be. */
-    record Inputs(Pin pin, String project, Destination destination) {}
+    /**
+     * What a render depends on, but for how fresh it must be.
+     *
+     * @param signers the keys that the project demands: a revision checked against others must not stand in meanwhile
+     */
+    record Inputs(Pin pin, String project, Destination destination, List<String> signers) {}
 
     /** Exactly one of the first two is set. */
     record Result(@Nullable Rendered rendered, @Nullable Problem problem, Freshness freshness) {

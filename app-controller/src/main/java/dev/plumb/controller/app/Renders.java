@@ -1,10 +1,7 @@
 package dev.plumb.controller.app;
 
 import dev.plumb.api.problem.Problem;
-import dev.plumb.api.project.ProjectRules;
 import dev.plumb.api.source.Freshness;
-import dev.plumb.api.source.ManifestSource;
-import dev.plumb.api.source.RenderRequest;
 import dev.plumb.api.source.Rendered;
 import dev.plumb.controller.compare.AppContext;
 import dev.plumb.controller.compare.Comparer;
@@ -15,7 +12,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the renders that one pass needs, and starts those that are due. */
@@ -41,11 +37,13 @@ final class Renders {
 
     /** What Git says now. Empty until the first render of the present spec has ended. */
     Optional<Ended> wanted() {
+        if (!state.warmup.admits(services.warmups(), this::line, services.waker(state))) {
+            return Optional.empty();
+        }
         Pin pin = new Pin(context.app().spec().allSources(), List.of(), List.of());
         RenderSlot.Inputs inputs = inputs(pin);
         if (state.wanted.isOutdatedBy(inputs, context.installation())) {
             state.want(Freshness.since(context.now()), WorkQueue.Priority.NORMAL);
-            state.warmup.end();
         }
         return poll(state.wanted, state.comparer, pin);
     }
@@ -80,8 +78,11 @@ final class Renders {
                 .ifPresent(due -> state.want(Freshness.since(context.now()), WorkQueue.Priority.BACKGROUND));
         Freshness freshness = state.freshness();
         Optional<RenderSlot.Result> result = slot.poll(
-                inputs(pin), freshness, context.installation(), () -> render(pin, freshness), () -> services.wake()
-                        .accept(state));
+                inputs(pin),
+                freshness,
+                context.installation(),
+                () -> pin.render(services.source(), context.renderRequest(freshness), context.project()),
+                services.waker(state));
         slot.retryAt().ifPresent(due -> timers.at(due, "the source may be back"));
         return result.map(ended -> {
             Rendered rendered = ended.rendered();
@@ -98,19 +99,17 @@ final class Renders {
         });
     }
 
-    private CompletableFuture<Rendered> render(Pin pin, Freshness freshness) {
-        // A render that waits must not keep the whole pass in memory.
-        ManifestSource source = services.source();
-        RenderRequest request = context.renderRequest(freshness);
-        ProjectRules project = context.project();
-        // A cluster or a Git host that hangs holds up only its own Applications.
-        String line = state.server + " "
+    // A cluster or a Git host that hangs holds up only its own Applications.
+    private String line() {
+        return state.server + " "
                 + state.followed.stream().map(AppState.Followed::repository).toList();
-        return state.warmup.inTurn(services.warmups(), line, () -> pin.render(source, request, project));
     }
 
     private RenderSlot.Inputs inputs(Pin pin) {
         return new RenderSlot.Inputs(
-                pin, context.app().spec().projectName(), context.app().spec().destination());
+                pin,
+                context.app().spec().projectName(),
+                context.app().spec().destination(),
+                context.project().signatureKeyIds());
     }
 }

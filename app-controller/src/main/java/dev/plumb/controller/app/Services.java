@@ -38,4 +38,9 @@ record Services(
                         .toList(),
                 listed);
     }
+
+    /** Asks for another pass. It keeps nothing of the present one in memory. */
+    Runnable waker(AppState state) {
+        return () -> wake.accept(state);
+    }
 }

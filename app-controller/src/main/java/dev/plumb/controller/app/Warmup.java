@@ -19,35 +19,41 @@ final class Warmup {
     private final CompletableFuture<Void> turn = new CompletableFuture<>();
     private final CompletableFuture<Void> end = new CompletableFuture<>();
     private volatile boolean entered;
-    private volatile boolean abandoned;
 
     static Turnstile turnstile() {
         return new Turnstile("warmup", AT_ONCE, PATIENCE);
     }
 
-    /** Starts a render once it is this Application's turn. For one pass at a time. */
-    <T> CompletableFuture<T> inTurn(Turnstile turnstile, String line, Supplier<CompletableFuture<T>> render) {
-        if (!entered && !turn.isDone()) {
-            entered = true;
-            turnstile.enter(line, turn, end);
+    /**
+     * Whether it may render now. If not, it joins the line and is woken at its turn. Nothing of the render is fixed
+     * before then, since Git and the rules may change during the wait. For one pass at a time.
+     */
+    boolean admits(Turnstile turnstile, Supplier<String> line, Runnable wake) {
+        if (entered || turn.isDone()) {
+            return turn.isDone();
         }
-        return turn.thenCompose(admitted -> abandoned ? new CompletableFuture<>() : render.get());
+        entered = true;
+        var unused = turn.thenRun(() -> {
+            if (!hasEnded()) {
+                wake.run();
+            }
+        });
+        turnstile.enter(line.get(), turn, end);
+        return false;
     }
 
-    /** Whether a render waits for its turn. Its end brings a pass, and until then one would find nothing to do. */
+    /** Whether it waits for its turn. That brings a pass, and until then one would find nothing to do. */
     boolean isWaiting() {
         return entered && !turn.isDone();
     }
 
-    /** Waits no longer, and makes no other wait. */
-    void end() {
-        turn.complete(null);
-        end.complete(null);
+    boolean hasEnded() {
+        return end.isDone();
     }
 
-    /** No render starts from now on. None fails either, since a last pass would write that into the status. */
-    void abandon() {
-        abandoned = true;
-        end();
+    /** Waits no longer, and makes no other wait. It wakes nobody: the caller is a pass, or sees to one. */
+    void end() {
+        end.complete(null);
+        turn.complete(null);
     }
 }

@@ -6,58 +6,56 @@ import static org.awaitility.Awaitility.await;
 import dev.plumb.controller.queue.Turnstile;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class WarmupTest {
     private final Turnstile turnstile = new Turnstile("test", 1, Duration.ofHours(1));
-    private final List<String> rendered = new CopyOnWriteArrayList<>();
+    private final List<String> woken = new CopyOnWriteArrayList<>();
     private final Warmup first = new Warmup();
     private final Warmup second = new Warmup();
 
-    private CompletableFuture<String> render(Warmup warmup, String name) {
-        return warmup.inTurn(turnstile, "line", () -> {
-            rendered.add(name);
-            return CompletableFuture.completedFuture(name);
-        });
+    private boolean admits(Warmup warmup, String name) {
+        return warmup.admits(turnstile, () -> "line", () -> woken.add(name));
     }
 
     @BeforeEach
     void takeTheOnlyPlace() {
-        await().until(render(first, "first")::isDone);
+        assertThat(admits(first, "first")).isFalse();
+        await().until(() -> woken.contains("first"));
     }
 
     @Test
-    void thePlaceIsKeptPastTheRenderUntilTheWarmupEnds() {
+    void theNextIsWokenOnceWhenThePlaceIsGivenUp() {
         assertThat(second.isWaiting()).isFalse();
-        CompletableFuture<String> waiting = render(second, "second");
-        assertThat(render(first, "again")).isCompletedWithValue("again");
+        assertThat(admits(second, "second")).isFalse();
+        assertThat(admits(second, "second again")).isFalse();
+        assertThat(admits(first, "first again")).isTrue();
         assertThat(second.isWaiting()).isTrue();
 
         first.end();
-        await().until(waiting::isDone);
-        assertThat(rendered).containsExactly("first", "again", "second");
+        await().until(() -> woken.contains("second"));
+        assertThat(admits(second, "second")).isTrue();
         assertThat(second.isWaiting()).isFalse();
+        assertThat(woken).containsExactly("first", "second");
     }
 
     @Test
-    void endingItStartsTheRenderThatWaits() {
-        CompletableFuture<String> waiting = render(second, "second");
+    void oneThatHasEndedNeverJoinsTheLine() {
         second.end();
-        assertThat(waiting).isCompletedWithValue("second");
+        assertThat(admits(second, "second")).isTrue();
     }
 
     @Test
-    void anAbandonedRenderNeitherStartsNorFailsNorHoldsUpTheNext() {
-        CompletableFuture<String> abandoned = render(second, "second");
-        CompletableFuture<String> next = render(new Warmup(), "third");
-        second.abandon();
-        first.abandon();
+    void oneThatEndsWhileItWaitsSkipsTheLineAndHoldsUpNoOther() {
+        assertThat(admits(second, "second")).isFalse();
+        assertThat(admits(new Warmup(), "third")).isFalse();
+        second.end();
+        assertThat(admits(second, "second")).isTrue();
 
-        await().until(next::isDone);
-        assertThat(rendered).containsExactly("first", "third");
-        assertThat(abandoned).isNotDone();
+        first.end();
+        await().until(() -> woken.contains("third"));
+        assertThat(woken).containsExactly("first", "third");
     }
 }

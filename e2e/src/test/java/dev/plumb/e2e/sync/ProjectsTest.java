@@ -4,6 +4,7 @@ import static dev.plumb.e2e.Docs.configMap;
 import static dev.plumb.e2e.Docs.project;
 import static dev.plumb.e2e.Docs.secret;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.plumb.api.model.Names;
 import dev.plumb.e2e.AppProbe;
@@ -62,6 +63,28 @@ class ProjectsTest {
         scene.install(project(scene.name()));
 
         app.synced();
+    }
+
+    @Test
+    void aSignatureThatIsDemandedWhileGitAnswersIsDemandedOfThatAnswer(Scene scene) {
+        Probe project = scene.install(project(scene.name()));
+        scene.repo().commit(Scene.files(configMap("unsigned")));
+        scene.repo().hang();
+        AppProbe app = scene.create(inOwnProject(scene));
+        await().until(() -> scene.repo().requests() > 0);
+
+        // The next render then needs Git again, so the first one's answer stands alone for a while.
+        app.set("metadata.annotations[" + Names.REFRESH + "]", "normal");
+        project.set("spec.signatureKeys", List.of(Map.of("keyID", "ABCDEF0123456789")));
+        // Another repository shows when the controller knows of the rule.
+        GitRepo other = scene.repo("other");
+        other.commit(Scene.files(configMap("witness")));
+        scene.create(inOwnProject(scene).named(scene.name() + "-witness").set("spec.source.repoURL", other.url()))
+                .condition("ComparisonError");
+        scene.repo().recover();
+
+        assertThat(app.condition("ComparisonError")).contains("signature");
+        assertThat(scene.live("ConfigMap", "unsigned").exists()).isFalse();
     }
 
     @Test

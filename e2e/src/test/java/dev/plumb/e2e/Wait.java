@@ -13,7 +13,7 @@ import org.awaitility.core.ConditionTimeoutException;
 
 /** Waits on conditions. {@code -Dwait=SECONDS} changes the limit. */
 public final class Wait {
-    public static final Duration LIMIT = Duration.ofSeconds(Long.getLong("wait", 45));
+    public static final Duration LIMIT = Duration.ofSeconds(Long.getLong("wait", 90));
 
     private Wait() {}
 

@@ -94,6 +94,10 @@ class RollingSyncTest {
         scene.live("Deployment", "dev").expect("spec.template.spec.containers.0.image", "web:1");
         assertThat(scene.live("ConfigMap", "prod").text("data.key")).isEqualTo("web:1");
 
+        // A good release may need more than a second too.
+        scene.install(sets.rolling("dev", "prod")
+                .set("spec.template.metadata.annotations", Map.of("plumb.dev/rollback-after", "1h")));
+        sets.app("dev").expect("metadata.annotations[plumb.dev/rollback-after]", "1h");
         String mended = scene.repo()
                 .commit(Map.of("dev/a.yaml", Docs.deployment("dev", "web:1").label("fix", "yes")));
         sets.app("dev").refresh();

@@ -4,7 +4,6 @@ import static dev.plumb.e2e.Docs.configMap;
 import static dev.plumb.e2e.Docs.project;
 import static dev.plumb.e2e.Docs.secret;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.plumb.api.model.Names;
 import dev.plumb.e2e.AppProbe;
@@ -71,7 +70,7 @@ class ProjectsTest {
         scene.repo().commit(Scene.files(configMap("unsigned")));
         scene.repo().hang();
         AppProbe app = scene.create(inOwnProject(scene));
-        await().until(() -> scene.repo().requests() > 0);
+        Wait.until("Git to be asked", () -> scene.repo().requests() > 0);
 
         // The next render then needs Git again, so the first one's answer stands alone for a while.
         app.set("metadata.annotations[" + Names.REFRESH + "]", "normal");

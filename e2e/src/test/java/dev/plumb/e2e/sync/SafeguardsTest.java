@@ -133,6 +133,8 @@ class SafeguardsTest {
 
         assertThat(app.condition("RolledBackWarning")).contains("not Healthy after 1s");
         scene.live("Deployment", "web").expect(IMAGE, "web:1");
+        // A good release may need more than a second too.
+        app.set("metadata.annotations[plumb.dev/rollback-after]", "1h");
         app.synced(scene.push(deployment("web"), late.set("data.key", "new"))).expect("status.conditions", null);
     }
 

@@ -232,7 +232,7 @@ public final class Scene implements AutoCloseable {
     }
 
     /** The environment of {@link #cli}. */
-    public Map<String, String> environment() {
+    public synchronized Map<String, String> environment() {
         String kubeconfig = Doc.readAll(cluster().kubeconfig())
                 .get(0)
                 .set("contexts.0.context.namespace", controlNamespace())

@@ -3,12 +3,19 @@ package dev.plumb.e2e.ui;
 import static dev.plumb.e2e.Docs.configMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plumb.api.model.ApplicationSetStatus;
+import dev.plumb.api.model.Names;
+import dev.plumb.api.model.ObjectMeta;
+import dev.plumb.cli.serve.Component;
 import dev.plumb.e2e.AppProbe;
 import dev.plumb.e2e.Doc;
 import dev.plumb.e2e.Docs;
+import dev.plumb.e2e.Probe;
 import dev.plumb.e2e.Scene;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -97,5 +104,30 @@ class SafetyPagesTest {
                 .isEmpty();
         browser.click("dialog button", "Approve and delete");
         scene.live("Deployment", "production").gone();
+    }
+
+    /** No controller runs, so that the moment between its two writes lasts. */
+    @Test
+    void aSetOffersItsApprovalOnlyOnceThereIsAListToApprove(Scene shared) {
+        Scene scene = shared.isolated();
+        scene.engine().start(options -> options.running(Set.of(Component.API_SERVER)));
+        Probe set = scene.install(Showcase.rollout(scene, scene.name(), "staging"));
+        Map<String, String> paused = Map.of(
+                "type", ApplicationSetStatus.DELETION_PAUSED,
+                "status", "True",
+                "reason", "DeletionPaused",
+                "message", "Deleting 1 of 2 waits for approval: production");
+        set.editStatus(Map.of("status", Map.of("conditions", List.of(paused))));
+        Browser browser = Browser.admin(scene)
+                .click(".sections a", "Rollouts")
+                .click("a.name", scene.name())
+                .see(".banner", "Deleting 1 of 2");
+        assertThat(browser.texts(".banner button")).isEmpty();
+
+        set.edit(Map.of("metadata", Map.of("annotations", Map.of(Names.PAUSED_DELETION, "held"))));
+        browser.click(".banner button", "Approve deletion").click("dialog button", "Approve and delete");
+        set.await("to be approved", stored -> ObjectMeta.of(stored)
+                .annotation(Names.APPROVED_DELETION)
+                .equals("held"));
     }
 }

@@ -26,7 +26,10 @@ export default async function rollout({ main, params: [namespace, name], signal 
 
 function page(set, apps, mayApprove) {
   const diagnosis = diagnoseSet(set, apps);
-  const approve = diagnosis.step === 'approve' && mayApprove && button('Approve deletion', () => askToApprove(set, diagnosis.text));
+  // The controller writes the names first, and the digest that approves them a moment later.
+  const digest = annotation(set, 'state.plumb.dev/paused-deletion');
+  const approve = diagnosis.step === 'approve' && mayApprove && Boolean(digest)
+    && button('Approve deletion', () => askToApprove(set, digest, diagnosis.text));
   return [
     pageHead({ title: set.metadata.name, parent: ['/applicationsets', 'Rollouts'] }),
     h('div', { role: 'status' }, banner(diagnosis, approve)),
@@ -34,9 +37,8 @@ function page(set, apps, mayApprove) {
   ];
 }
 
-function askToApprove(set, reason) {
+function askToApprove(set, digest, reason) {
   const { name, namespace } = set.metadata;
-  const digest = annotation(set, 'state.plumb.dev/paused-deletion');
   ask({
     title: `Approve the deletion in ${name}?`,
     body: [h('p', {}, reason), h('p.muted', {}, 'Their objects go with them, unless the set preserves them. This cannot be undone.')],

@@ -141,7 +141,8 @@ final class BrokenFileGuard {
         private CompletableFuture<Optional<Problem>> with(SourceJob earlier) {
             return rules.changedSince(earlier.tree()).isEmpty()
                     ? completedFuture(Optional.empty())
-                    : cache.result(earlier).thenApplyAsync(before -> rules.against(earlier, before), cache.readers());
+                    : cache.result(earlier)
+                            .thenApplyAsync(before -> rules.against(earlier, before.result()), cache.readers());
         }
 
         private boolean precedes(SourceJob baseline) {

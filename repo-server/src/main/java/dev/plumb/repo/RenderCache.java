@@ -53,6 +53,9 @@ final class RenderCache implements AutoCloseable {
      */
     private record Kept(RenderResult result, Instant storedAt) {}
 
+    /** A result, and what its planner saw. */
+    record Traced(RenderResult result, Trace trace) {}
+
     private final SourcePlanner planner;
     private final StoredRenders store;
     private final RenderLanes lanes;
@@ -96,10 +99,10 @@ final class RenderCache implements AutoCloseable {
                         planning));
     }
 
-    CompletableFuture<RenderResult> result(SourceJob job) {
+    CompletableFuture<Traced> result(SourceJob job) {
         Trace trace = tracesOf(job).get(job.index());
-        Optional<CompletableFuture<RenderResult>> known = trace != null && trace.holdsFor(job)
-                ? results.find(trace.key(), reusableSince(job)).map(found -> ifRecent(found, trace.key(), job))
+        Optional<CompletableFuture<Traced>> known = trace != null && trace.holdsFor(job)
+                ? results.find(trace.key(), reusableSince(job)).map(found -> ifRecent(found, trace, job))
                 : Optional.empty();
         if (trace == null || known.isEmpty()) {
             return plan(job, new ConcurrentHashMap<>());
@@ -157,11 +160,11 @@ final class RenderCache implements AutoCloseable {
         lanes.close();
     }
 
-    private CompletableFuture<RenderResult> plan(SourceJob job, Map<Object, CompletableFuture<?>> arrivals) {
+    private CompletableFuture<Traced> plan(SourceJob job, Map<Object, CompletableFuture<?>> arrivals) {
         return CompletableFuture.completedFuture(job).thenComposeAsync(same -> planNow(same, arrivals), planning);
     }
 
-    private CompletableFuture<RenderResult> planNow(SourceJob job, Map<Object, CompletableFuture<?>> arrivals) {
+    private CompletableFuture<Traced> planNow(SourceJob job, Map<Object, CompletableFuture<?>> arrivals) {
         RenderContext context = new RenderContext(job, services, arrivals);
         Plan plan;
         try {
@@ -171,7 +174,8 @@ final class RenderCache implements AutoCloseable {
             return suspended.awaited().handle((value, failure) -> job).thenCompose(again -> plan(again, arrivals));
         }
         String key = plan.key(job);
-        tracesOf(job).put(job.index(), context.trace(key, plan));
+        Trace trace = context.trace(key, plan);
+        tracesOf(job).put(job.index(), trace);
         Instant listedSince = job.request().freshness().listedSince();
         Instant since = plan.traits().contains(Plan.Trait.FETCHES)
                 ? later(listedSince, reusableSince(job))
@@ -180,17 +184,17 @@ final class RenderCache implements AutoCloseable {
                 results.find(key, since)
                         .map(RenderCache::hit)
                         .orElseGet(() -> results.get(key, since, () -> readOrRun(plan, key, job))),
-                key,
+                trace,
                 job);
     }
 
     /** A hard refresh may come upon a stored render that somebody else has just read. It then starts over. */
-    private CompletableFuture<RenderResult> ifRecent(CompletableFuture<Kept> found, String key, SourceJob job) {
+    private CompletableFuture<Traced> ifRecent(CompletableFuture<Kept> found, Trace trace, SourceJob job) {
         return found.thenCompose(kept -> {
             if (!kept.storedAt().isBefore(reusableSince(job))) {
-                return CompletableFuture.completedFuture(kept.result());
+                return CompletableFuture.completedFuture(new Traced(kept.result(), trace));
             }
-            results.forget(key, kept);
+            results.forget(trace.key(), kept);
             return plan(job, new ConcurrentHashMap<>());
         });
     }

@@ -14,6 +14,7 @@ import dev.plumb.api.repository.Repositories;
 import dev.plumb.api.repository.Repository;
 import dev.plumb.api.source.CommitInfo;
 import dev.plumb.api.source.ManifestSource;
+import dev.plumb.api.source.PathsRead;
 import dev.plumb.api.source.Push;
 import dev.plumb.api.source.RenderRequest;
 import dev.plumb.api.source.Rendered;
@@ -329,12 +330,17 @@ public final class RepoServer implements ManifestSource, AutoCloseable {
             RenderRequest request, List<Opened> all, int index, BooleanSupplier abandoned) {
         Opened own = all.get(index);
         if (Sources.rendersNothing(own.source())) {
-            return CompletableFuture.completedFuture(new Rendered.Part(own.revision(), NOTHING, own.unverified()));
+            return CompletableFuture.completedFuture(
+                    new Rendered.Part(own.revision(), NOTHING, own.unverified(), PathsRead.NONE));
         }
         SourceJob job = job(request, all, index, abandoned);
-        return LfsDownloadPending.retrying(() -> cache.result(job)
-                        .thenCompose(result -> brokenFiles.check(job, result, revision -> jobAt(job, revision))))
-                .thenApply(result -> new Rendered.Part(own.revision(), result.content(), own.unverified()))
+        return LfsDownloadPending.retrying(() -> cache.result(job).thenCompose(traced -> brokenFiles
+                        .check(job, traced.result(), revision -> jobAt(job, revision))
+                        .thenApply(result -> new Rendered.Part(
+                                own.revision(),
+                                result.content(),
+                                own.unverified(),
+                                traced.trace().pathsRead()))))
                 .exceptionallyCompose(
                         failure -> Problem.of(failure).equals(SourceJob.ABANDONED) && !abandoned.getAsBoolean()
                                 ? part(request, all, index, abandoned)

@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.plumb.api.json.Json;
 import dev.plumb.api.problem.Problem;
 import dev.plumb.api.source.Freshness;
+import dev.plumb.api.source.PathsRead;
 import dev.plumb.api.source.Rendered;
+import dev.plumb.api.source.RepoQuery;
 import dev.plumb.repo.render.Scratch;
 import dev.plumb.sandbox.git.GitFile;
 import java.io.IOException;
@@ -17,6 +19,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
@@ -167,6 +170,79 @@ class RenderCacheTest {
             }
         }
         assertThat(outcomes).as("the edits reach the renders").hasSizeGreaterThan(20);
+    }
+
+    @Test
+    void aCommitThatTouchesNoneOfThePathsReadRendersAlike() {
+        long seed = Long.getLong("seed", 1);
+        Random random = new Random(seed);
+        Map<String, List<Object>> choices = choices();
+        List<String> paths = List.copyOf(choices.keySet());
+        Map<String, Object> files = new TreeMap<>();
+        choices.forEach((path, contents) -> files.put(path, contents.get(0)));
+        String commit = rig.repo.commit(files);
+        List<Optional<Rendered>> before = renderSources();
+        int spared = 0;
+        for (int step = 0; step < Integer.getInteger("steps", 30); step++) {
+            String path = paths.get(random.nextInt(paths.size()));
+            String since = commit;
+            commit = rig.repo.commit(Map.of(
+                    path,
+                    choices.get(path).get(random.nextInt(choices.get(path).size())),
+                    "README.md",
+                    "step " + step));
+            var query = new RepoQuery(
+                    rig.repo.url(),
+                    commit,
+                    "",
+                    rig.request("app", Freshness.ANY, "path: .").installation(),
+                    Freshness.since(Instant.now()));
+            List<String> changed = rig.server.changedPaths(query, since).join();
+            List<Optional<Rendered>> after = renderSources();
+            for (int i = 0; i < SOURCES.size(); i++) {
+                if (before.get(i)
+                        .flatMap(Rendered::pathsRead)
+                        .filter(read -> !read.areTouchedBy(changed))
+                        .isPresent()) {
+                    spared++;
+                    assertThat(after.get(i).map(Rendered::digest))
+                            .as("seed %d, step %d: %s after a change of %s", seed, step, SOURCES.get(i), changed)
+                            .isEqualTo(before.get(i).map(Rendered::digest));
+                }
+            }
+            before = after;
+        }
+        assertThat(spared).as("renders that no edit touched").isGreaterThan(100);
+    }
+
+    @Test
+    void aRenderThatDrawsOnItsRevisionCannotBeToldByItsPaths() {
+        rig.repo.commit(Map.of(
+                "chart/Chart.yaml",
+                chartFile("c", "1.0.0"),
+                "chart/templates/a.yaml",
+                configMap("a"),
+                "env/a.yaml",
+                "v: 1"));
+
+        assertThat(rig.render("{path: chart, helm: {valueFiles: [/env/a.yaml]}}")
+                        .pathsRead())
+                .contains(new PathsRead(List.of("chart", "env/a.yaml")));
+        assertThat(rig.render("{path: chart, helm: {parameters: [{name: v, value: $ARGOCD_APP_REVISION}]}}")
+                        .pathsRead())
+                .isEmpty();
+    }
+
+    /** Empty where a render fails. */
+    private List<Optional<Rendered>> renderSources() {
+        Freshness freshness = Freshness.since(Instant.now());
+        return IntStream.range(0, SOURCES.size())
+                .mapToObj(i -> rig.server
+                        .render(rig.request(
+                                "app-" + i, freshness, SOURCES.get(i).split(" \\+ ")))
+                        .handle((rendered, failure) -> Optional.ofNullable(rendered))
+                        .join())
+                .toList();
     }
 
     /** What each path may hold. */

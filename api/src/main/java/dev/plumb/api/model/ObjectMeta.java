@@ -1,9 +1,11 @@
 package dev.plumb.api.model;
 
+import dev.plumb.api.Internal;
 import dev.plumb.api.json.Binder;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -35,6 +37,14 @@ public record ObjectMeta(
     /** The annotation's value, or "". */
     public String annotation(String key) {
         return annotations.getOrDefault(key, "");
+    }
+
+    /** The annotations by which people instruct Plumb, and those in which it keeps its state. */
+    @Internal
+    public Map<String, String> plumbAnnotations() {
+        return annotations.entrySet().stream()
+                .filter(entry -> entry.getKey().contains("plumb.dev/"))
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     public boolean isBeingDeleted() {

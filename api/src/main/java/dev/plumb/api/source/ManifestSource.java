@@ -34,7 +34,10 @@ public interface ManifestSource {
     /** Every file of a Git revision, and the content of those that the request asks for. */
     CompletableFuture<RepoFiles> files(RepoQuery query, Predicate<String> wantedPaths);
 
-    /** The files that differ between a commit and a Git revision. It only decides who goes first, so it may miss some. */
+    /**
+     * The files that differ between a commit and a Git revision. Where they are too many to list, "" stands for the rest. A
+     * source that gives no {@link Rendered.Part#pathsRead} may miss some.
+     */
     @Internal
     default CompletableFuture<List<String>> changedPaths(RepoQuery query, String sinceCommit) {
         return CompletableFuture.completedFuture(List.of());

@@ -2,7 +2,10 @@ package dev.plumb.api.source;
 
 import dev.plumb.api.Internal;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The manifests of an Application: one part per source, in order. */
 public record Rendered(List<Part> parts) {
@@ -10,8 +13,18 @@ public record Rendered(List<Part> parts) {
     /**
      * @param revision the commit, chart version or digest that the source resolved to
      * @param unverified why the revision fails the project's signature keys, or ""
+     * @param pathsRead null where the content may change though no path does: it draws on the revision itself, or on
+     *     another host
      */
-    public record Part(String revision, Content content, String unverified) {}
+    public record Part(
+            String revision,
+            Content content,
+            String unverified,
+            @Internal @Nullable PathsRead pathsRead) {
+        public Part(String revision, Content content, String unverified) {
+            this(revision, content, unverified, null);
+        }
+    }
 
     /**
      * What one source rendered to. The cache hands out the same instance for as long as the inputs are the same.
@@ -49,6 +62,16 @@ public record Rendered(List<Part> parts) {
                 .map(part -> part.content().plugin())
                 .filter(name -> !name.isEmpty())
                 .collect(Collectors.joining(","));
+    }
+
+    /** What all the parts have read, whichever repository it is in. Empty unless each of them can tell. */
+    @Internal
+    public Optional<PathsRead> pathsRead() {
+        List<PathsRead> known =
+                parts.stream().map(Part::pathsRead).filter(Objects::nonNull).toList();
+        return known.size() < parts.size()
+                ? Optional.empty()
+                : Optional.of(PathsRead.covering(known.stream().flatMap(read -> read.paths().stream())));
     }
 
     /** Equal for two renders exactly when they have the same content. */

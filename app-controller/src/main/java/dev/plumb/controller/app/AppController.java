@@ -17,13 +17,11 @@ import dev.plumb.api.model.Names;
 import dev.plumb.api.model.ObjectName;
 import dev.plumb.api.model.Source;
 import dev.plumb.api.problem.ProblemException;
-import dev.plumb.api.repository.RepoUrls;
 import dev.plumb.api.secret.AgeKeys;
 import dev.plumb.api.source.Freshness;
 import dev.plumb.api.source.ManifestSource;
 import dev.plumb.api.source.Push;
 import dev.plumb.controller.act.StepRunner;
-import dev.plumb.controller.app.FollowedSource.Touch;
 import dev.plumb.controller.customization.ScriptLibrary;
 import dev.plumb.controller.decide.Dependencies;
 import dev.plumb.controller.event.Events;
@@ -42,17 +40,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -152,6 +145,10 @@ public final class AppController implements AutoCloseable {
             destinations.serve(next);
             // Pushes may have gone by unheard.
             Freshness now = Freshness.since(clock.instant());
+            housekeeping.expectRevisionWrites((int) apps.keySet().stream()
+                    .map(this::instanceOf)
+                    .filter(instance -> next.holds(instance) && !old.holds(instance))
+                    .count());
             apps.values()
                     .forEach(scheduled ->
                             refresh(scheduled, old.holds(instanceOf(scheduled.key())) ? Freshness.ANY : now));
@@ -160,31 +157,13 @@ public final class AppController implements AutoCloseable {
 
     /** Refreshes the Applications that follow what was pushed, first those whose value files or folder it names. */
     public void pushed(Push push) {
-        Set<String> repositories =
-                push.repoUrls().stream().map(RepoUrls::identity).collect(Collectors.toSet());
-        Map<String, Boolean> moved = new HashMap<>();
-        Function<String, Boolean> moves = revision -> RepoUrls.moves(push, revision);
-        Map<Touch, List<ScheduledApp>> concerned = new EnumMap<>(Touch.class);
-        for (ScheduledApp scheduled : apps.values()) {
-            Touch closest = null;
-            for (FollowedSource source : scheduled.followed()) {
-                if (repositories.contains(source.repository()) && moved.computeIfAbsent(source.revision(), moves)) {
-                    Touch touch = source.touchBy(push.changedPaths());
-                    closest = closest == null || touch.compareTo(closest) < 0 ? touch : closest;
-                }
-            }
-            if (closest != null) {
-                concerned.computeIfAbsent(closest, unused -> new ArrayList<>()).add(scheduled);
-            }
-        }
+        PushAudience<ScheduledApp> audience = PushAudience.of(push, apps.values(), ScheduledApp::followed);
         Freshness freshness = Freshness.since(push.heardAt());
-        List<ScheduledApp> others = requireNonNullElse(concerned.remove(Touch.NONE), List.of());
-        concerned.values().stream()
-                .flatMap(List::stream)
-                .forEach(named -> refresh(named, freshness, WorkQueue.Priority.URGENT));
+        List<ScheduledApp> others = audience.others();
+        audience.named().forEach(named -> refresh(named, freshness, WorkQueue.Priority.URGENT));
         housekeeping.expectRevisionWrites(others.size());
         housekeeping.after(
-                concerned.isEmpty() ? Duration.ZERO : HEAD_START,
+                audience.named().isEmpty() ? Duration.ZERO : HEAD_START,
                 () -> others.forEach(other -> lookForNews(other, push, others.size())));
     }
 

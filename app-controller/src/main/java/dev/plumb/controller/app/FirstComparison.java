@@ -12,11 +12,11 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /**
- * When one Application is first compared, after a start or a hand-over. One for which nothing has changed since its {@link
+ * When one Application is first rendered and compared, after a start or a hand-over. One for which nothing has changed since its {@link
  * RestMark} leaves the cores to those for which something has, and waits for its turn to write a revision. Every pass
  * until then looks again, so drift and pushes are served at once.
  *
- * <p>For one pass at a time, but for {@link #hasSeenCluster}.
+ * <p>For one pass at a time, but for {@link #bringForward} and {@link #hasSeenCluster}.
  */
 final class FirstComparison {
     private sealed interface State {}
@@ -34,6 +34,7 @@ final class FirstComparison {
     private final UnaryOperator<Instant> reserveTurn;
     private final Runnable releaseTurn;
     private volatile State state = new Undecided();
+    private volatile boolean broughtForward;
 
     FirstComparison(Function<Application, Glance> glance, UnaryOperator<Instant> reserveTurn, Runnable releaseTurn) {
         this.glance = glance;
@@ -47,8 +48,9 @@ final class FirstComparison {
                 || (state instanceof PutOff waiting && waiting.until().isAfter(now)))) {
             return Optional.empty();
         }
-        Glance found =
-                priority != WorkQueue.Priority.URGENT && RestMark.mayHold(app) ? glance.apply(app) : Glance.CHANGED;
+        Glance found = !broughtForward && priority != WorkQueue.Priority.URGENT && RestMark.mayHold(app)
+                ? glance.apply(app)
+                : Glance.CHANGED;
         if (found == Glance.CHANGED) {
             state = state instanceof PutOff ? new PutOff(now) : new Due();
             return Optional.empty();
@@ -61,6 +63,11 @@ final class FirstComparison {
                         : Outcome.SETTLED);
     }
 
+    /** Says that Git has changed, or may have, so that the next pass puts nothing off. */
+    void bringForward() {
+        broughtForward = true;
+    }
+
     /** To be told of each pass that got as far as a comparison. */
     void made(Outcome outcome) {
         // Where a new revision still waits for the turn, the outcome says so.
@@ -70,7 +77,7 @@ final class FirstComparison {
         state = new Made();
     }
 
-    /** Whether its render and its lists have been there once. */
+    /** Whether its lists have been there once. */
     boolean hasSeenCluster() {
         return state instanceof PutOff || state instanceof Made;
     }

@@ -3,6 +3,7 @@ package dev.plumb.controller.app;
 import dev.plumb.api.model.HelmOptions;
 import dev.plumb.api.model.Source;
 import dev.plumb.api.repository.RepoUrls;
+import dev.plumb.api.source.PathsRead;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -36,7 +37,7 @@ record FollowedSource(String repository, String revision, List<String> folders, 
                 return Touch.FILE;
             }
             for (String folder : folders) {
-                touch = holds(folder, path) ? Touch.FOLDER : touch;
+                touch = PathsRead.holds(folder, path) ? Touch.FOLDER : touch;
             }
         }
         return touch;
@@ -83,9 +84,5 @@ record FollowedSource(String repository, String revision, List<String> folders, 
             }
         }
         return String.join("/", steps);
-    }
-
-    private static boolean holds(String folder, String path) {
-        return folder.isEmpty() || (path.startsWith(folder) && path.startsWith("/", folder.length()));
     }
 }

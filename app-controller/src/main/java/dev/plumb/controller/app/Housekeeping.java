@@ -151,7 +151,7 @@ final class Housekeeping implements AutoCloseable {
         return lastRevisionWrite;
     }
 
-    /** To be told of a push before the Applications that it did not touch reserve their times. */
+    /** To be told of a push, a start or a hand-over before the Applications that it did not touch reserve their times. */
     synchronized void expectRevisionWrites(int untouched) {
         lastRevisionWrite = Collections.max(
                 List.of(lastRevisionWrite, clock.instant().plus(revisionPace().pauseBefore(untouched))));

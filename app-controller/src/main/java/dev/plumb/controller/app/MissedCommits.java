@@ -12,16 +12,19 @@ import dev.plumb.api.project.ProjectRules;
 import dev.plumb.api.repository.RepoUrls;
 import dev.plumb.api.source.Freshness;
 import dev.plumb.api.source.ManifestSource;
+import dev.plumb.api.source.PathsRead;
 import dev.plumb.api.source.RepoQuery;
 import dev.plumb.controller.compare.AppContext;
 import dev.plumb.controller.queue.Turnstile;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 
 /**
- * Finds the Applications that commits have touched since their status was written, so that after a start these need not
- * wait until all the others are rendered. It asks Git which paths changed, once for all that have the same question.
+ * Finds the Applications that commits have touched since their status was written, so that after a start these go
+ * first and the others can wait. It asks Git which paths changed, once for all that have the same question.
  */
 final class MissedCommits {
     // Few enough that the fetch for a push does not queue behind these.
@@ -41,28 +44,60 @@ final class MissedCommits {
         this.source = source;
     }
 
-    /** Runs the action, on any thread, for each source that was touched. A fault is left for the pass to report. */
+    /** Runs the action, on any thread, for each source whose own paths were touched. A fault is left for the pass to report. */
     void ifTouched(Application app, Installation installation, Freshness freshness, Runnable action) {
+        List<FollowedSource> followed = FollowedSource.allOf(app.spec().allSources());
+        List<CompletableFuture<List<String>>> changes = changesOf(app, installation, freshness);
+        for (int i = 0; i < changes.size(); i++) {
+            FollowedSource paths = followed.get(i);
+            var unused = changes.get(i).thenAccept(changed -> {
+                if (paths.touchBy(changed) != FollowedSource.Touch.NONE) {
+                    action.run();
+                }
+            });
+        }
+    }
+
+    /** False only where every source is known to be as it was in the paths that were read. The future never fails. */
+    CompletableFuture<Boolean> mayHaveTouched(
+            PathsRead read, Application app, Installation installation, Freshness freshness) {
+        List<CompletableFuture<List<String>>> changes = changesOf(app, installation, freshness);
+        if (changes.isEmpty() || mayHaveAnotherVersion(app)) {
+            return CompletableFuture.completedFuture(true);
+        }
+        return CompletableFuture.allOf(changes.toArray(CompletableFuture<?>[]::new))
+                .handle((done, failure) ->
+                        failure != null || changes.stream().anyMatch(change -> read.areTouchedBy(change.join())));
+    }
+
+    /** Whether a chart or an artifact is named by a range or a tag, which only its registry can resolve. */
+    private static boolean mayHaveAnotherVersion(Application app) {
         List<Source> sources = app.spec().allSources();
         List<String> recorded = app.status().sync().allRevisions();
-        if (recorded.size() != sources.size() || !mayFetch(app, installation)) {
-            return;
+        return IntStream.range(0, sources.size())
+                .anyMatch(i -> !sources.get(i).isGit()
+                        && !sources.get(i).targetRevision().equals(recorded.get(i)));
+    }
+
+    /** For each source, the paths that have changed in Git. None at all where Git may not or cannot be asked. */
+    private List<CompletableFuture<List<String>>> changesOf(
+            Application app, Installation installation, Freshness freshness) {
+        List<Source> sources = app.spec().allSources();
+        List<String> recorded = app.status().sync().allRevisions();
+        if (recorded.size() != sources.size() || recorded.contains("") || !mayFetch(app, installation)) {
+            return List.of();
         }
-        List<FollowedSource> followed = FollowedSource.allOf(sources);
+        List<CompletableFuture<List<String>>> changes = new ArrayList<>();
         for (int i = 0; i < sources.size(); i++) {
             Source one = sources.get(i);
-            FollowedSource paths = followed.get(i);
-            if (one.isGit() && !recorded.get(i).isEmpty()) {
-                var query = new RepoQuery(
-                        one.repoURL(), one.trackedRevision(), app.spec().projectName(), installation, freshness);
-                var unused = answers.get(new Question(query, recorded.get(i)), this::ask)
-                        .thenAccept(changed -> {
-                            if (paths.touchBy(changed) != FollowedSource.Touch.NONE) {
-                                action.run();
-                            }
-                        });
-            }
+            var query = new RepoQuery(
+                    one.repoURL(), one.trackedRevision(), app.spec().projectName(), installation, freshness);
+            changes.add(
+                    one.isGit()
+                            ? answers.get(new Question(query, recorded.get(i)), this::ask)
+                            : CompletableFuture.completedFuture(List.of()));
         }
+        return changes;
     }
 
     private CompletableFuture<List<String>> ask(Question question) {

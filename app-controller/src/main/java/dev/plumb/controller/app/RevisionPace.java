@@ -23,8 +23,8 @@ record RevisionPace(int applications, Duration pollInterval) {
     }
 
     /**
-     * After a push, a round of so many writes waits for a quarter of its own length. Until then the API server is left to
-     * the syncs that the push has started, and the pushes that follow it closely are covered by the same writes.
+     * After a push or a start, a round of so many writes waits for a quarter of its own length. Until then the API server is left to
+     * the syncs that it has brought, and the pushes that follow it closely are covered by the same writes.
      */
     Duration pauseBefore(int writes) {
         return spacing().multipliedBy(writes).dividedBy(4);

@@ -8,6 +8,7 @@ import dev.plumb.api.model.ObjectName;
 import dev.plumb.api.model.Source;
 import dev.plumb.api.source.Freshness;
 import dev.plumb.controller.act.StepRunner;
+import dev.plumb.controller.decide.RestMark;
 import dev.plumb.controller.observe.AppSurroundings;
 import dev.plumb.controller.observe.Freshening;
 import dev.plumb.controller.observe.Observer;
@@ -93,18 +94,23 @@ final class ScheduledApp {
                 || app.metadata().isBeingDeleted()) {
             warmup.end();
         }
+        Optional<Outcome> putOff =
+                firstComparison.putOff(app, priority(), surroundings().clock().instant());
+        if (putOff.isPresent()) {
+            var unused = shared.missedCommits()
+                    .mayHaveTouched(RestMark.pathsRead(app), app, surroundings().installation(), freshening.freshness())
+                    .thenAccept(touched -> {
+                        if (touched) {
+                            firstComparison.bringForward();
+                            wake();
+                        }
+                    });
+            return putOff.get();
+        }
         if (!warmup.admits(
                 shared.warmups(), server, sources.stream().map(Source::repoURL).toList(), this::wake)) {
             shared.missedCommits().ifTouched(app, surroundings().installation(), freshening.freshness(), this::hurry);
             return Outcome.SETTLED;
-        }
-        Optional<Outcome> putOff =
-                firstComparison.putOff(app, priority(), surroundings().clock().instant());
-        if (putOff.isPresent()) {
-            if (firstComparison.hasSeenCluster()) {
-                warmup.end();
-            }
-            return putOff.get();
         }
         boolean complete = true;
         try {

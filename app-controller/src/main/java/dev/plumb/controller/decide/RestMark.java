@@ -12,11 +12,13 @@ import dev.plumb.api.model.HealthStatus;
 import dev.plumb.api.model.Names;
 import dev.plumb.api.model.Phase;
 import dev.plumb.api.model.SyncStatus;
+import dev.plumb.api.source.PathsRead;
 import dev.plumb.api.source.Rendered;
 import dev.plumb.api.text.Digests;
 import dev.plumb.controller.compare.Compared;
 import dev.plumb.controller.health.AppReadiness;
 import dev.plumb.controller.live.LiveObject;
+import dev.plumb.controller.plan.StateAnnotation;
 import dev.plumb.controller.queue.Outcome;
 import java.util.Collection;
 import java.util.HashMap;
@@ -26,17 +28,21 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 
 /**
- * A digest of what a pass saw when it left an Application with nothing to do: its spec and Plumb's annotations, the
- * settings and projects, the rendered content, and the version of each live object. After a restart, an Application for
- * which all of that is still the same need not be among the first to be compared.
+ * What a pass saw when it left an Application with nothing to do: the paths that its render read, and a digest of its spec,
+ * Plumb's annotations, its revisions, the settings and projects, and the version of each live object. After a restart, an
+ * Application for which all of that is still the same, and whose paths no commit has touched, need not be among the first
+ * to be rendered and compared.
  *
  * <p>It only decides when a comparison runs, and never stands in for one. It causes no write of its own, so it may be out
  * of date, which costs a comparison at once.
  */
 @Internal
 public final class RestMark {
-    static final String ANNOTATION = Names.STATE_PREFIX + "at-rest";
+    private static final StateAnnotation<Stored> STORED = new StateAnnotation<>("at-rest", Stored.class);
+    static final String ANNOTATION = STORED.key();
     private static final int LENGTH = 16;
+
+    private record Stored(String digest, List<String> paths) {}
 
     private record Configuration(String digest) {
         static Configuration of(Installation installation) {
@@ -66,9 +72,15 @@ public final class RestMark {
                 .filter(Objects::nonNull)
                 .toList();
         // An Application may deploy itself or its parent, and each mark would then outdate itself by being written.
-        return live.stream().anyMatch(object -> object.key().is(ApiType.APPLICATION.groupKind()))
-                ? decision
-                : decision.annotate(ANNOTATION, of(decision.app(), installation, newest.rendered(), live));
+        if (live.stream().anyMatch(object -> object.key().is(ApiType.APPLICATION.groupKind()))) {
+            return decision;
+        }
+        Rendered rendered = newest.rendered();
+        return rendered.pathsRead()
+                .map(read ->
+                        new Stored(digestOf(decision.app(), rendered.revisions(), installation, live), read.paths()))
+                .map(mark -> decision.annotate(ANNOTATION, STORED.text(mark)))
+                .orElse(decision);
     }
 
     /** Whether it is worth asking {@link #holds}. */
@@ -76,13 +88,19 @@ public final class RestMark {
         return app.metadata().annotations().containsKey(ANNOTATION) && looksAtRest(app);
     }
 
-    public static boolean holds(
-            Application app, Installation installation, Rendered rendered, Collection<LiveObject> tracked) {
+    /** Whether all is as the mark says, but for commits since the revisions in the status. */
+    public static boolean holds(Application app, Installation installation, Collection<LiveObject> tracked) {
         return mayHold(app)
-                && rendered.parts().stream().allMatch(part -> part.unverified().isEmpty())
                 // An aggregated API may give no versions, and then any object may have changed.
                 && tracked.stream().noneMatch(object -> object.resourceVersion().isEmpty())
-                && app.metadata().annotation(ANNOTATION).equals(of(app, installation, rendered, tracked));
+                && STORED.read(app.metadata())
+                        .digest()
+                        .equals(digestOf(app, app.status().sync().allRevisions(), installation, tracked));
+    }
+
+    /** At the revisions in the status. It means nothing unless the mark {@link #holds}. */
+    public static PathsRead pathsRead(Application app) {
+        return new PathsRead(STORED.read(app.metadata()).paths());
     }
 
     // A Degraded Application may be due for a rollback, and one whose sync has failed for another sync.
@@ -98,16 +116,16 @@ public final class RestMark {
                 && !app.metadata().annotations().containsKey(Names.REFRESH);
     }
 
-    private static String of(
-            Application app, Installation installation, Rendered rendered, Collection<LiveObject> live) {
-        Map<String, String> annotations = new HashMap<>(app.metadata().annotations());
-        annotations.keySet().removeIf(key -> !key.contains("plumb.dev/") || key.equals(ANNOTATION));
+    private static String digestOf(
+            Application app, List<String> revisions, Installation installation, Collection<LiveObject> live) {
+        Map<String, String> annotations = new HashMap<>(app.metadata().plumbAnnotations());
+        annotations.remove(ANNOTATION);
         return digestOf(List.of(
                 app.spec(),
                 annotations,
                 app.metadata().finalizers(),
                 installation.derive(Configuration.class, Configuration::of).digest(),
-                rendered.digest(),
+                revisions,
                 live.stream()
                         .map(object -> object.uid() + " " + object.resourceVersion())
                         .sorted()

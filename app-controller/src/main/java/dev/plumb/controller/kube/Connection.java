@@ -49,7 +49,7 @@ final class Connection implements Liveness.Prober, AutoCloseable {
     }
 
     private final Kubeconfig kubeconfig;
-    private final String baseUrl;
+    private final HttpUrl baseUrl;
     private final List<Protocol> protocols;
     private final Duration readTimeout;
     private final ConnectionPool pool = new ConnectionPool(32, 5, TimeUnit.MINUTES);
@@ -67,13 +67,14 @@ final class Connection implements Liveness.Prober, AutoCloseable {
         this.readTimeout = readTimeout;
         this.protocols = protocols;
         // client-go drops a query too. People add one to register the same cluster twice.
-        baseUrl = kubeconfig.server().replaceFirst("/*[?#].*", "");
-        if (HttpUrl.parse(baseUrl) == null) {
+        HttpUrl parsed = HttpUrl.parse(kubeconfig.server().replaceFirst("/*[?#].*", ""));
+        if (parsed == null) {
             throw new ProblemException(
                     Reason.INVALID_INPUT,
                     "cluster " + kubeconfig.server() + ": that is not a URL",
                     "Write it as https://HOST:PORT.");
         }
+        baseUrl = parsed;
         Config config = kubeconfig.first();
         session = new Session(client(config), certificate(config), headers(config), System.nanoTime());
         liveness.start();
@@ -87,8 +88,14 @@ final class Connection implements Liveness.Prober, AutoCloseable {
         return kubeconfig;
     }
 
-    String baseUrl() {
-        return baseUrl;
+    /** @param path encoded, and with its query if it has one */
+    HttpUrl urlOf(String path) {
+        // Parsing a whole URL for each request would check the host's name again, which is slow.
+        int query = path.indexOf('?');
+        return baseUrl.newBuilder()
+                .addEncodedPathSegments(path.substring(path.startsWith("/") ? 1 : 0, query < 0 ? path.length() : query))
+                .encodedQuery(query < 0 ? null : path.substring(query + 1))
+                .build();
     }
 
     List<Protocol> protocols() {
@@ -117,7 +124,7 @@ final class Connection implements Liveness.Prober, AutoCloseable {
 
     @Override
     public void probe(Duration limit) throws IOException {
-        Call call = call(new Request.Builder().url(baseUrl + PROBE_PATH));
+        Call call = call(new Request.Builder().url(urlOf(PROBE_PATH)));
         call.timeout().timeout(limit.toNanos(), TimeUnit.NANOSECONDS);
         call.execute().close();
     }
@@ -174,7 +181,7 @@ final class Connection implements Liveness.Prober, AutoCloseable {
         ProxyRules proxies = kubeconfig.proxyUrl().isEmpty()
                 ? ProxyRules.ofEnvironment(System.getenv())
                 : ProxyRules.ofSetting("the proxy of cluster " + kubeconfig.server(), kubeconfig.proxyUrl(), "");
-        return Connector.clientFor(HttpUrl.get(baseUrl), proxies, ClusterTls.of(config))
+        return Connector.clientFor(baseUrl, proxies, ClusterTls.of(config))
                 .protocols(protocols)
                 .connectionPool(pool)
                 .connectTimeout(Duration.ofSeconds(10))

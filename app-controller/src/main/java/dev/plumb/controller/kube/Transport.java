@@ -107,7 +107,7 @@ record Transport(
 
     Request.Builder request(String path) {
         Request.Builder request =
-                new Request.Builder().url(connection.baseUrl() + path).header("Accept", JSON + ", */*");
+                new Request.Builder().url(connection.urlOf(path)).header("Accept", JSON + ", */*");
         return impersonated.isEmpty() ? request : request.header("Impersonate-User", impersonated);
     }
 

@@ -10,6 +10,7 @@ import dev.plumb.api.problem.ProblemException;
 import dev.plumb.api.problem.Reason;
 import dev.plumb.controller.kube.KubeClient;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -257,7 +258,26 @@ public final class ClusterCache implements LiveView, AutoCloseable {
         }
 
         @Override
-        public void stateChanged(ApiType type) {
+        public void listed(ApiType type, Set<String> tracking) {
+            // An instance that follows a type which is still being listed can do nothing yet, and that list will wake
+            // it.
+            Set<ApiType> listing = kinds.entrySet().stream()
+                    .filter(kind -> kind.getValue().values().stream().anyMatch(KindCache::isListing))
+                    .map(Map.Entry::getKey)
+                    .collect(Collectors.toSet());
+            interests.forEach((instance, interest) -> {
+                if ((interest.types().contains(type) || tracking.contains(instance))
+                        && Collections.disjoint(interest.types(), listing)) {
+                    wake.accept(instance);
+                }
+            });
+            tracking.stream()
+                    .filter(instance -> !interests.containsKey(instance))
+                    .forEach(wake);
+        }
+
+        @Override
+        public void failed(ApiType type) {
             if (kinds.getOrDefault(type, Map.of()).values().stream().anyMatch(ClusterCache::isUnserved)) {
                 kube.discovery().forget(type.group());
             }

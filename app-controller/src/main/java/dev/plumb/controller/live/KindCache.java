@@ -45,8 +45,11 @@ final class KindCache implements SelectiveObserver, AutoCloseable {
 
         void wake(String instance);
 
-        /** The type became readable or unreadable. */
-        void stateChanged(ApiType type);
+        /** A list has ended, in which these instances track objects. */
+        void listed(ApiType type, Set<String> tracking);
+
+        /** The type has become unreadable. */
+        void failed(ApiType type);
     }
 
     private final KubeApi kube;
@@ -105,6 +108,11 @@ final class KindCache implements SelectiveObserver, AutoCloseable {
 
     synchronized boolean isReady() {
         return unlisted == null && problem == null;
+    }
+
+    /** Whether {@link Surroundings#listed} or {@link Surroundings#failed} is still to come. */
+    synchronized boolean isListing() {
+        return unlisted != null && problem == null;
     }
 
     /** The object must be desired already, so that the watch keeps it from now on. */
@@ -296,8 +304,7 @@ final class KindCache implements SelectiveObserver, AutoCloseable {
             problem = null;
             tracked = Set.copyOf(byInstance.keySet());
         }
-        surroundings.stateChanged(type);
-        tracked.forEach(surroundings::wake);
+        surroundings.listed(type, tracked);
     }
 
     @Override
@@ -309,7 +316,7 @@ final class KindCache implements SelectiveObserver, AutoCloseable {
             }
             problem = failure;
         }
-        surroundings.stateChanged(type);
+        surroundings.failed(type);
     }
 
     private static boolean isStale(long version, @Nullable LiveObject known) {

@@ -103,13 +103,11 @@ public final class Observer {
                         refusal.get().type(),
                         new Problem(Reason.INVALID_INPUT, refusal.get().message(), ""));
             }
-            AppSurroundings.ClusterView view =
-                    surroundings.view(cluster, installation, app.key()).orElse(null);
-            if (view == null) {
+            context = contextOf(app, installation, project, cluster, now).orElse(null);
+            if (context == null) {
                 return new Seen(
                         new Observation.Incomplete(now), Optional.empty(), Optional.of(now.plus(VIEW_REPLACED_WITHIN)));
             }
-            context = new AppContext(app, installation, project, cluster, view.link(), view.view(), now);
         } catch (ProblemException e) {
             return blocked(now, Condition.INVALID_SPEC, e.problem());
         }
@@ -121,21 +119,22 @@ public final class Observer {
         }
     }
 
-    /** Whether all is as the Application's {@link RestMark} says. Any fault is left for {@link #observe} to report. */
+    /** Whether the Application's {@link RestMark} holds. Any fault is left for {@link #observe} to report. */
     public Glance glance(Application app) {
         Installation installation = surroundings.installation();
         try {
             ProjectRules project = ProjectRules.of(installation, app.spec().projectName());
             Cluster cluster = Clusters.of(installation).resolve(app.spec().destination());
-            if (AppContext.refusal(app, project, cluster).isPresent()) {
-                return Glance.CHANGED;
-            }
-            Instant now = surroundings.clock().instant();
-            return surroundings
-                    .view(cluster, installation, app.key())
-                    .map(view ->
-                            glance(new AppContext(app, installation, project, cluster, view.link(), view.view(), now)))
-                    .orElse(Glance.CHANGED);
+            return AppContext.refusal(app, project, cluster).isPresent()
+                    ? Glance.CHANGED
+                    : contextOf(
+                                    app,
+                                    installation,
+                                    project,
+                                    cluster,
+                                    surroundings.clock().instant())
+                            .map(this::glance)
+                            .orElse(Glance.CHANGED);
         } catch (ProblemException e) {
             return Glance.CHANGED;
         }
@@ -143,21 +142,21 @@ public final class Observer {
 
     private Glance glance(AppContext context) {
         context.link().kube().requireAnswer();
-        RenderSlot.Ended ended = renders.newestEnded(context).orElse(null);
-        if (!follow(context, List.of()) || ended == null) {
+        if (!follow(context, List.of())) {
             return Glance.PENDING;
         }
-        Application app = context.app();
-        if (!(ended instanceof RenderSlot.Succeeded done)
-                || !RestMark.holds(
-                        app,
-                        context.installation(),
-                        done.rendered(),
-                        context.view().trackedBy(context.instance()))) {
-            return Glance.CHANGED;
-        }
-        freshening.served(done.freshness());
-        return Glance.UNCHANGED;
+        return RestMark.holds(
+                        context.app(), context.installation(), context.view().trackedBy(context.instance()))
+                ? Glance.UNCHANGED
+                : Glance.CHANGED;
+    }
+
+    /** Empty while the view of the cluster is being replaced. */
+    private Optional<AppContext> contextOf(
+            Application app, Installation installation, ProjectRules project, Cluster cluster, Instant now) {
+        return surroundings
+                .view(cluster, installation, app.key())
+                .map(view -> new AppContext(app, installation, project, cluster, view.link(), view.view(), now));
     }
 
     /** The same observation after a step. A sync has changed the cluster, so the same render is compared again. */

@@ -65,18 +65,12 @@ final class Renders {
     /** What Git says now. Empty until the first render of the present spec has ended. */
     Optional<Render> newest(AppContext context) {
         Pin pin = Pin.newest(context.app().spec());
-        return newestEnded(context).map(ended -> comparable(context, pin, ended, newest, comparer));
-    }
-
-    /** As {@link #newest}, with nothing worked out for a comparison. */
-    Optional<RenderSlot.Ended> newestEnded(AppContext context) {
-        Pin pin = Pin.newest(context.app().spec());
         if (newest.isOutdatedBy(RenderSlot.Inputs.of(pin, context.app(), context.project()), context.installation())) {
             freshening.request(Freshness.since(context.now()), WorkQueue.Priority.NORMAL);
         }
         Optional<RenderSlot.Ended> ended = poll(context, pin, newest);
         ended.ifPresent(found -> expireVerdicts(found.freshness()));
-        return ended;
+        return ended.map(found -> comparable(context, pin, found, newest, comparer));
     }
 
     /** What is to be live: the operation's revisions, a release that is kept in place of the newest, or else the newest. */

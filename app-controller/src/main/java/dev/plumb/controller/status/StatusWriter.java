@@ -13,10 +13,8 @@ import dev.plumb.api.model.Application;
 import dev.plumb.api.model.Names;
 import dev.plumb.api.model.ObjectName;
 import dev.plumb.api.problem.ProblemException;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -92,16 +90,10 @@ public record StatusWriter(KubeApi kube, ObjectStore store, BiConsumer<Applicati
         return one.metadata().uid().equals(other.metadata().uid())
                 && one.metadata().isBeingDeleted() == other.metadata().isBeingDeleted()
                 && one.metadata().finalizers().equals(other.metadata().finalizers())
-                && ownAnnotations(one).equals(ownAnnotations(other))
+                && one.metadata().plumbAnnotations().equals(other.metadata().plumbAnnotations())
                 && one.spec().equals(other.spec())
                 && Objects.equals(one.operation(), other.operation())
                 && one.status().equals(other.status());
-    }
-
-    private static Map<String, String> ownAnnotations(Application app) {
-        return app.metadata().annotations().entrySet().stream()
-                .filter(entry -> entry.getKey().contains("plumb.dev/"))
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     private static ObjectNode ownPart(Application app) {

@@ -23,7 +23,7 @@ class FirstComparisonTest {
     private final List<String> seen = new ArrayList<>();
     private Glance found = Glance.PENDING;
 
-    /** Each pass is "second what-a-glance-finds", or "second URGENT". The turn that it is given is at second 60. */
+    /** Each pass is "second what-a-glance-finds", "second URGENT" or "second COMMIT". The turn that it is given is at second 60. */
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', textBlock = """
             0 CHANGED, 1 UNCHANGED                          | compare, compare
@@ -32,6 +32,8 @@ class FirstComparisonTest {
             0 PENDING, 1 UNCHANGED, 60 UNCHANGED            | wait, reserve, in 59, compare, release
             0 UNCHANGED, 10 UNCHANGED, 20 PENDING, 61 PENDING | reserve, in 60, in 50, in 40, compare, release
             0 UNCHANGED, 10 CHANGED, 11 UNCHANGED           | reserve, in 60, compare, release, compare
+            0 PENDING, 1 COMMIT                             | wait, compare
+            0 UNCHANGED, 10 COMMIT                          | reserve, in 60, compare, release
             0 UNCHANGED, 10 URGENT                          | reserve, in 60, compare, release
             """)
     void itWaitsForOneTurnAndOnlyWhileNothingHasChanged(String passes, String expected) {
@@ -46,7 +48,11 @@ class FirstComparisonTest {
         for (String pass : passes.split(", ")) {
             String[] words = pass.split(" ");
             boolean urgent = words[1].equals("URGENT");
-            found = urgent ? Glance.UNCHANGED : Glance.valueOf(words[1]);
+            boolean committed = words[1].equals("COMMIT");
+            found = urgent || committed ? Glance.UNCHANGED : Glance.valueOf(words[1]);
+            if (committed) {
+                first.bringForward();
+            }
             Optional<Outcome> outcome = first.putOff(
                     MARKED,
                     urgent ? WorkQueue.Priority.URGENT : WorkQueue.Priority.BACKGROUND,

@@ -8,6 +8,7 @@ import dev.plumb.api.model.Application;
 import dev.plumb.api.source.CommitInfo;
 import dev.plumb.api.source.Freshness;
 import dev.plumb.api.source.ManifestSource;
+import dev.plumb.api.source.PathsRead;
 import dev.plumb.api.source.RenderRequest;
 import dev.plumb.api.source.Rendered;
 import dev.plumb.api.source.RepoFiles;
@@ -19,13 +20,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class MissedCommitsTest {
     private static final String SHOP = "https://example.com/shop";
     private static final Installation INSTALLATION = Installation.of("argocd", List.of(Yaml.read("""
             kind: AppProject
             metadata: {name: default, namespace: argocd}
-            spec: {sourceRepos: ['https://example.com/shop'], destinations: [{server: '*', namespace: '*'}]}
+            spec: {sourceRepos: ['https://example.com/shop', 'https://example.com/charts'], destinations: [{server: '*', namespace: '*'}]}
             """, "project")));
 
     private final List<String> asked = new CopyOnWriteArrayList<>();
@@ -52,23 +55,49 @@ class MissedCommitsTest {
         assertThat(asked).hasSize(1);
     }
 
+    /** Since any commit but "lost", cart/web.yaml has changed. */
+    @ParameterizedTest(name = "{0} at {1}, having read {2}: {3}")
+    @CsvSource(delimiter = '|', textBlock = """
+            shop, path: till                              | c1    | till | false
+            shop, path: till                              | c1    | cart | true
+            shop, path: till                              | lost  | till | true
+            shop, path: till                              | ''    | till | true
+            forbidden, path: till                         | c1    | till | true
+            charts, chart: till, targetRevision: 1.2.0    | 1.2.0 | cart | false
+            charts, chart: till, targetRevision: 1.2.x    | 1.2.0 | till | true
+            """)
+    void onlyWhatIsKnownToBeUntouchedIsLeftAlone(String source, String recorded, String read, boolean woken) {
+        var paths = new PathsRead(List.of(read));
+        Application app = application("repoURL: https://example.com/" + source, recorded);
+
+        assertThat(missed.mayHaveTouched(paths, app, INSTALLATION, Freshness.ANY)
+                        .join())
+                .isEqualTo(woken);
+    }
+
     private void check(String url, String path, String recorded) {
-        Application app = Application.of(Yaml.read("""
-                metadata: {name: %s, namespace: argocd}
+        Application app = application("repoURL: '%s', path: %s".formatted(url, path), recorded);
+        missed.ifTouched(app, INSTALLATION, Freshness.ANY, () -> touched.add(path));
+    }
+
+    private static Application application(String source, String recorded) {
+        return Application.of(Yaml.read("""
+                metadata: {name: shop, namespace: argocd}
                 spec:
                   project: default
-                  source: {repoURL: '%s', path: %s}
+                  source: {%s}
                   destination: {server: 'https://kubernetes.default.svc', namespace: web}
                 status: {sync: {status: Synced, revision: '%s'}}
-                """.formatted(path, url, path, recorded), "application"));
-        missed.ifTouched(app, INSTALLATION, Freshness.ANY, () -> touched.add(path));
+                """.formatted(source, recorded), "application"));
     }
 
     private final class ChangedCart implements ManifestSource {
         @Override
         public CompletableFuture<List<String>> changedPaths(RepoQuery query, String sinceCommit) {
             asked.add(query.repoURL() + " " + sinceCommit);
-            return CompletableFuture.completedFuture(List.of("cart/web.yaml"));
+            return sinceCommit.equals("lost")
+                    ? CompletableFuture.failedFuture(new IllegalStateException("no such commit"))
+                    : CompletableFuture.completedFuture(List.of("cart/web.yaml"));
         }
 
         @Override

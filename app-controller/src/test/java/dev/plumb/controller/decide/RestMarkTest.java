@@ -7,7 +7,6 @@ import dev.plumb.api.config.Installation;
 import dev.plumb.api.json.Json;
 import dev.plumb.api.model.Application;
 import dev.plumb.api.model.ObjectName;
-import dev.plumb.api.source.Rendered;
 import dev.plumb.api.yaml.Yaml;
 import dev.plumb.controller.live.LiveObject;
 import dev.plumb.controller.live.Tracking;
@@ -40,7 +39,7 @@ class RestMarkTest {
 
     @Test
     void itIsNeverTheReasonForAWriteNorMakesARevisionWriteUrgent() {
-        Application marked = mark("ConfigMap a SAME").app();
+        shop.app = mark("ConfigMap a SAME").app();
         Decision same = Decision.unchanged(shop.app, Memory.BLANK, shop.now);
         assertThat(RestMark.addTo(same, shop.app, shop.seen(), INSTALLATION)).isEqualTo(same);
 
@@ -48,7 +47,7 @@ class RestMarkTest {
         shop.git("v1/later", "ConfigMap a SAME").turn();
         Application next =
                 RestMark.addTo(shop.last(), stored, shop.seen(), INSTALLATION).app();
-        assertThat(next.metadata().annotations()).isEqualTo(marked.metadata().annotations());
+        assertThat(next.metadata().annotations()).isNotEqualTo(stored.metadata().annotations());
         assertThat(Edits.differOnlyInRevision(stored, next)).isTrue();
     }
 
@@ -65,7 +64,7 @@ class RestMarkTest {
     @CsvSource(delimiter = '|', textBlock = """
             {}                                                               | true
             {metadata: {labels: {team: a}, annotations: {note: text}}}       | true
-            {status: {sync: {revision: another}}}                            | true
+            {status: {sync: {revision: another}}}                            | false
             {spec: {destination: {namespace: other}}}                        | false
             {spec: {syncPolicy: {automated: {prune: false}}}}                | false
             {metadata: {annotations: {plumb.dev/depends-on: db}}}            | false
@@ -83,29 +82,25 @@ class RestMarkTest {
     void itHoldsUntilTheApplicationAsksForSomethingElse(String edit, boolean holds) {
         shop.app = mark("ConfigMap a SAME").app();
 
-        assertThat(RestMark.holds(shop.edit(edit).app, INSTALLATION, rendered("v1", ""), List.of(live("a", "1"))))
+        assertThat(RestMark.holds(shop.edit(edit).app, INSTALLATION, List.of(live("a", "1"))))
                 .isEqualTo(holds);
     }
 
-    @ParameterizedTest(name = "content {0} {1}, live {2}: {3}")
+    @ParameterizedTest(name = "live {0}: {1}")
     @CsvSource(delimiter = '|', textBlock = """
-            v1 | ''       | b:1 a:1     | true
-            v2 | ''       | a:1 b:1     | false
-            v1 | unsigned | a:1 b:1     | false
-            v1 | ''       | a:1 b:2     | false
-            v1 | ''       | a:1         | false
-            v1 | ''       | a:1 c:1     | false
-            v1 | ''       | a:1 b:1 c:1 | false
+            b:1 a:1     | true
+            a:1 b:2     | false
+            a:1         | false
+            a:1 c:1     | false
+            a:1 b:1 c:1 | false
             """)
-    void itHoldsOnlyForTheSameContentAndTheSameVersions(
-            String content, String unverified, String objects, boolean holds) {
+    void itHoldsOnlyForTheSameVersions(String objects, boolean holds) {
         Application app = mark("ConfigMap a SAME", "ConfigMap b SAME").app();
         List<LiveObject> tracked = Arrays.stream(objects.split(" "))
                 .map(object -> live(object.split(":")[0], object.split(":")[1]))
                 .toList();
 
-        assertThat(RestMark.holds(app, INSTALLATION, rendered(content, unverified), tracked))
-                .isEqualTo(holds);
+        assertThat(RestMark.holds(app, INSTALLATION, tracked)).isEqualTo(holds);
     }
 
     @ParameterizedTest
@@ -119,8 +114,7 @@ class RestMarkTest {
         Application app = mark("ConfigMap a SAME").app();
         Installation changed = Installation.of("argocd", List.of(Yaml.read(object, "object")));
 
-        assertThat(RestMark.holds(app, changed, rendered("v1", ""), List.of(live("a", "1"))))
-                .isFalse();
+        assertThat(RestMark.holds(app, changed, List.of(live("a", "1")))).isFalse();
     }
 
     @Test
@@ -128,15 +122,22 @@ class RestMarkTest {
         assertThat(RestMark.mayHold(mark("Application shop SAME").app())).isFalse();
     }
 
+    @Test
+    void itKeepsThePathsThatWereRead() {
+        assertThat(RestMark.pathsRead(mark("ConfigMap a SAME").app()).paths()).containsExactly("shop");
+    }
+
+    @Test
+    void aRenderThatCannotTellWhatItReadLeavesNoMark() {
+        shop.plugin = "kapitan";
+
+        assertThat(RestMark.mayHold(mark("ConfigMap a SAME").app())).isFalse();
+    }
+
     private Decision mark(String... objects) {
         Application stored = shop.app;
         shop.git("v1", objects).turn();
         return RestMark.addTo(shop.last(), stored, shop.seen(), INSTALLATION);
-    }
-
-    private static Rendered rendered(String content, String unverified) {
-        return new Rendered(List.of(new Rendered.Part(
-                "commit", new Rendered.Content("Directory", List.of(), content, List.of()), unverified)));
     }
 
     private static LiveObject live(String name, String version) {

@@ -21,6 +21,7 @@ import dev.plumb.api.problem.Reason;
 import dev.plumb.api.project.ProjectRules;
 import dev.plumb.api.project.SyncWindows;
 import dev.plumb.api.source.Manifest;
+import dev.plumb.api.source.PathsRead;
 import dev.plumb.api.source.Rendered;
 import dev.plumb.api.yaml.Yaml;
 import dev.plumb.controller.compare.Compared;
@@ -294,7 +295,8 @@ final class Situation {
                 .toList();
         var content = new Rendered.Content(
                 plugin.isEmpty() ? "Directory" : "Plugin", List.of(), commit.split("/")[0], List.of(), plugin);
-        var rendered = new Rendered(List.of(new Rendered.Part(commit, content, "")));
+        var rendered = new Rendered(List.of(
+                new Rendered.Part(commit, content, "", plugin.isEmpty() ? new PathsRead(List.of("shop")) : null)));
         ApplicationSpec spec = application("shop", "prod", "{}").spec();
         return new Rendering.Done(
                 Release.of(spec, spec.allSources(), rendered),

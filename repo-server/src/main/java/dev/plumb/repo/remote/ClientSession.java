@@ -159,7 +159,11 @@ final class ClientSession implements Link.Handler {
     private static Wire.Part encode(Rendered.Part part, List<String> held) {
         String id = CONTENT_IDS.get(part.content(), content -> Wire.idOf(Wire.Content.of(content)));
         return new Wire.Part(
-                part.revision(), part.unverified(), id, held.contains(id) ? null : Wire.Content.of(part.content()));
+                part.revision(),
+                part.unverified(),
+                id,
+                held.contains(id) ? null : Wire.Content.of(part.content()),
+                part.pathsRead());
     }
 
     private static Wire.FileSet encode(RepoFiles files, Wire.Query asked) {

@@ -283,7 +283,7 @@ public final class RemoteSource implements ManifestSource, AutoCloseable {
             Wire.Content sent = part.content();
             Rendered.Content content = sent == null ? requireNonNull(known.get(part.contentId())) : sent.decode();
             contents.put(part.contentId(), content);
-            parts.add(new Rendered.Part(part.revision(), content, part.unverified()));
+            parts.add(new Rendered.Part(part.revision(), content, part.unverified(), part.pathsRead()));
         }
         held.put(application, Map.copyOf(contents));
         return new Rendered(List.copyOf(parts));

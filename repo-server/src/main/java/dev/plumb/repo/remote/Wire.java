@@ -8,6 +8,7 @@ import dev.plumb.api.model.ObjectName;
 import dev.plumb.api.model.Source;
 import dev.plumb.api.source.Capabilities;
 import dev.plumb.api.source.Manifest;
+import dev.plumb.api.source.PathsRead;
 import dev.plumb.api.source.RenderHistory;
 import dev.plumb.api.source.Rendered;
 import dev.plumb.api.text.Digests;
@@ -88,7 +89,8 @@ final class Wire {
             String revision,
             String unverified,
             String contentId,
-            @Nullable Content content) {}
+            @Nullable Content content,
+            @Nullable PathsRead pathsRead) {}
 
     record Content(String type, List<Item> manifests, String digest, List<String> warnings, String plugin) {
         static Content of(Rendered.Content content) {

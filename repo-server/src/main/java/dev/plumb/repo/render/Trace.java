@@ -4,6 +4,7 @@ import dev.plumb.api.Internal;
 import dev.plumb.api.model.ObjectName;
 import dev.plumb.api.model.Source;
 import dev.plumb.api.source.Capabilities;
+import dev.plumb.api.source.PathsRead;
 import dev.plumb.api.source.RenderRequest;
 import dev.plumb.repo.tree.SourceTree;
 import java.nio.file.Path;
@@ -73,6 +74,18 @@ public record Trace(
                     job.settings(),
                     job.keysDigest());
         }
+    }
+
+    /** See {@link Rendered.Part#pathsRead}. The files of a chart or an artifact are in no repository. */
+    @Internal
+    public @Nullable PathsRead pathsRead() {
+        return local && revision.isEmpty()
+                ? PathsRead.covering(sightings.entrySet().stream()
+                        .filter(seen ->
+                                !seen.getKey().isEmpty() || recipe.source().isGit())
+                        .flatMap(seen -> seen.getValue().stream())
+                        .map(TreeView.Sighting::path))
+                : null;
     }
 
     /** Whether a planner would see the same in this job, capabilities aside. */

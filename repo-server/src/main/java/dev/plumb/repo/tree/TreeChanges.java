@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Lists the files in which two trees differ, reading only the directories that do. */
 @Internal
@@ -15,7 +16,7 @@ public final class TreeChanges {
 
     private TreeChanges() {}
 
-    /** What was added, changed or removed. The list ends early where a great deal differs. */
+    /** What was added, changed or removed. Where a great deal differs, the list ends early with "", the root. */
     public static List<String> between(SourceTree before, SourceTree after) {
         Set<String> files = new TreeSet<>();
         Set<String> folders = new HashSet<>();
@@ -36,6 +37,8 @@ public final class TreeChanges {
                 }
             }
         }
-        return files.stream().limit(MOST_ENTRIES).toList();
+        boolean whole = ahead.isEmpty() && files.size() <= MOST_ENTRIES;
+        return Stream.concat(files.stream().limit(MOST_ENTRIES), whole ? Stream.empty() : Stream.of(""))
+                .toList();
     }
 }

@@ -41,6 +41,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
@@ -178,6 +179,15 @@ class RemoteSourceTest {
         assertThat(client.changedPaths(query, before).join())
                 .containsExactly("edited/deep/a", "gone", "gone/a", "new/a");
         assertThat(client.changedPaths(query, head).join()).isEmpty();
+    }
+
+    @Test
+    void theRootStandsForChangesThatAreTooManyToList() {
+        String before = repo.commit("kept", "1");
+        repo.commit(IntStream.range(0, 10_001).boxed().collect(Collectors.toMap(i -> "many/" + i, i -> "same")));
+        var query = new RepoQuery(repo.url(), "", "", request().installation(), Freshness.since(Instant.now()));
+
+        assertThat(client.changedPaths(query, before).join()).hasSize(10_001).endsWith("");
     }
 
     @Test

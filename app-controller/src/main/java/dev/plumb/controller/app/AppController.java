@@ -48,8 +48,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
@@ -57,14 +55,9 @@ import tools.jackson.databind.node.MissingNode;
 /**
  * Keeps every Application equal to Git.
  *
- * <p>Each destination cluster has its own queue and workers, so one that hangs holds up no other. A pass holds its
- * Application's lock, so moving between clusters cannot put two workers on one key.
+ * <p>A pass holds its Application's lock, so moving between {@link PassQueues} cannot put two workers on one key.
  */
 public final class AppController implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(AppController.class);
-
-    private static final int DEFAULT_WORKERS = 8;
-
     // Long enough for the Applications that a push names to go live before the others are looked at.
     private static final Duration HEAD_START = Duration.ofMillis(300);
     // A repository with no more Applications than this is not worth searching for the one that a push has touched.
@@ -79,7 +72,7 @@ public final class AppController implements AutoCloseable {
     private final Housekeeping housekeeping;
     private final Map<ObjectName, ScheduledApp> apps = new ConcurrentHashMap<>();
     private final Map<ObjectName, List<ObjectName>> dependencies = new ConcurrentHashMap<>();
-    private final Map<String, WorkQueue<ObjectName>> queues = new ConcurrentHashMap<>();
+    private final PassQueues queues;
     private final List<Subscription> subscriptions = new ArrayList<>();
     private final AtomicReference<List<Object>> configuration = new AtomicReference<>(List.of());
 
@@ -87,6 +80,7 @@ public final class AppController implements AutoCloseable {
 
     private AppController(Home home, KubeClient kube, ManifestSource source) {
         this.home = home;
+        queues = new PassQueues(home, this::groupOf, this::pass);
         events = new Events(kube, StatusWriter.MANAGER);
         destinations = new Destinations(kube, this::liveChanged, this::outageChanged);
         janitor = new HookJanitor(home, destinations);
@@ -171,6 +165,9 @@ public final class AppController implements AutoCloseable {
     private void lookForNews(ScheduledApp scheduled, Push push, int ofHowMany) {
         Freshness freshness = Freshness.since(push.heardAt());
         scheduled.request(freshness, WorkQueue.Priority.BACKGROUND);
+        if (scheduled.hearOfPushAtRest()) {
+            return;
+        }
         Optional<CompletableFuture<SettledRender.News>> news = scheduled.newsOf(freshness);
         if (news.isPresent()) {
             var unused = news.get().thenAccept(found -> follow(scheduled, found));
@@ -245,7 +242,7 @@ public final class AppController implements AutoCloseable {
                 if (!specOf(before).equals(specOf(after))) {
                     scheduled.request(Freshness.since(clock.instant()), WorkQueue.Priority.NORMAL);
                 }
-                scheduled.warmup().end();
+                scheduled.stopWaiting();
             }
             addToQueue(scheduled, WorkQueue.Priority.URGENT);
         }
@@ -304,52 +301,34 @@ public final class AppController implements AutoCloseable {
     }
 
     private void addToQueue(ScheduledApp scheduled, WorkQueue.Priority priority) {
-        if (!share.holds(instanceOf(scheduled.key()))) {
-            return;
-        }
-        queues.computeIfAbsent(
-                        scheduled.server(),
-                        server -> new WorkQueue<>(
-                                server.equals(Names.IN_CLUSTER_SERVER) ? "applications" : "applications " + server,
-                                workers(),
-                                // Admission webhooks, which are what usually hangs, tend to apply to whole namespaces.
-                                key -> Optional.ofNullable(apps.get(key))
-                                        .map(ScheduledApp::destinationNamespace)
-                                        .orElse(""),
-                                key -> pass(server, key)))
-                .add(scheduled.key(), priority);
-    }
-
-    private int workers() {
-        try {
-            return (int) Math.max(
-                    1,
-                    Math.min(
-                            1_000,
-                            home.installation().parameters().number("controller.status.processors", DEFAULT_WORKERS)));
-        } catch (ProblemException e) {
-            LOG.warn("{}", e.getMessage());
-            return DEFAULT_WORKERS;
+        if (share.holds(instanceOf(scheduled.key()))) {
+            queues.add(scheduled.line(), scheduled.key(), priority);
         }
     }
 
-    private Outcome pass(String server, ObjectName key) {
+    // Admission webhooks, which are what usually hangs, tend to apply to whole namespaces.
+    private String groupOf(ObjectName key) {
+        return Optional.ofNullable(apps.get(key))
+                .map(ScheduledApp::destinationNamespace)
+                .orElse("");
+    }
+
+    private Outcome pass(PassQueues.Line line, ObjectName key) {
         ScheduledApp scheduled = apps.get(key);
         if (scheduled == null) {
             return Outcome.SETTLED;
         } else if (!scheduled.lock().tryLock()) {
-            return new Outcome.CheckAgain(Duration.ofMillis(100), "its pass in another cluster has not ended");
+            return new Outcome.CheckAgain(Duration.ofMillis(100), "its pass in another queue has not ended");
         }
         MDC.put("application", key.toString());
         try {
-
             return home.applications()
                     .find(key)
                     .filter(stored -> share.holds(instanceOf(key)))
                     .filter(scheduled::takeCauseForPass)
                     .map(scheduled::read)
                     .filter(app -> app.metadata().uid().equals(scheduled.uid()) && !Dependencies.isSuspended(app))
-                    .map(app -> pass(server, scheduled, app))
+                    .map(app -> pass(line, scheduled, app))
                     .orElse(Outcome.SETTLED);
         } catch (StatusWriter.Outdated e) {
             return new Outcome.CheckAgain(Duration.ofMillis(20), "the Application has changed");
@@ -362,16 +341,18 @@ public final class AppController implements AutoCloseable {
         }
     }
 
-    private Outcome pass(String server, ScheduledApp scheduled, Application app) {
+    private Outcome pass(PassQueues.Line line, ScheduledApp scheduled, Application app) {
         String destination = serverOf(app.spec().destination(), home.installation());
         if (!destination.equals(scheduled.server())) {
             destinations.unfollow(scheduled.server(), instanceOf(scheduled.key()));
             scheduled.moveTo(destination);
         }
         janitor.lookBehind(app);
-        if (!destination.equals(server)) {
+        if (!destination.equals(line.server())) {
             enqueue(scheduled, scheduled.priority());
             return Outcome.SETTLED;
+        } else if (line.purpose() == PassQueues.Purpose.GLANCE) {
+            return scheduled.glance(app);
         }
         Instant began = clock.instant();
         Outcome outcome = scheduled.pass(app);
@@ -399,7 +380,7 @@ public final class AppController implements AutoCloseable {
         housekeeping.close();
         apps.values().forEach(scheduled -> scheduled.warmup().end());
         apps.clear();
-        queues.values().forEach(WorkQueue::close);
+        queues.close();
         janitor.close();
         shared.observing().survey().close();
         destinations.close();

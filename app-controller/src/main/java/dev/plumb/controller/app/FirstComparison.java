@@ -4,7 +4,6 @@ import dev.plumb.api.model.Application;
 import dev.plumb.controller.decide.RestMark;
 import dev.plumb.controller.observe.Glance;
 import dev.plumb.controller.queue.Outcome;
-import dev.plumb.controller.queue.WorkQueue;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -12,11 +11,11 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /**
- * When one Application is first rendered and compared, after a start or a hand-over. One for which nothing has changed since its {@link
- * RestMark} leaves the cores to those for which something has, and waits for its turn to write a revision. Every pass
- * until then looks again, so drift and pushes are served at once.
+ * When one Application is first rendered and compared, after a start or a hand-over. One for which nothing has changed since
+ * its {@link RestMark} leaves the cores to those for which something has, and waits for its turn to write a revision. Until then
+ * its {@link Rest} looks out for drift and pushes, which are served at once.
  *
- * <p>For one pass at a time, but for {@link #bringForward} and {@link #hasSeenCluster}.
+ * <p>For one pass at a time, but for {@link #hasSeenCluster}.
  */
 final class FirstComparison {
     private sealed interface State {}
@@ -25,16 +24,12 @@ final class FirstComparison {
 
     private record PutOff(Instant until) implements State {}
 
-    /** Something has changed, and the Application has never been put off. */
-    private record Due() implements State {}
-
     private record Made() implements State {}
 
     private final Function<Application, Glance> glance;
     private final UnaryOperator<Instant> reserveTurn;
     private final Runnable releaseTurn;
     private volatile State state = new Undecided();
-    private volatile boolean broughtForward;
 
     FirstComparison(Function<Application, Glance> glance, UnaryOperator<Instant> reserveTurn, Runnable releaseTurn) {
         this.glance = glance;
@@ -42,17 +37,11 @@ final class FirstComparison {
         this.releaseTurn = releaseTurn;
     }
 
-    /** How the pass ends, if it need not compare. */
-    Optional<Outcome> putOff(Application app, WorkQueue.Priority priority, Instant now) {
-        if (!(state instanceof Undecided
-                || (state instanceof PutOff waiting && waiting.until().isAfter(now)))) {
-            return Optional.empty();
-        }
-        Glance found = !broughtForward && priority != WorkQueue.Priority.URGENT && RestMark.mayHold(app)
-                ? glance.apply(app)
-                : Glance.CHANGED;
+    /** How the glance ends, if the comparison can wait as far as the Application and its cluster go. */
+    Optional<Outcome> putOff(Application app, Instant now) {
+        boolean hasItsTurn = state instanceof PutOff waiting && !waiting.until().isAfter(now);
+        Glance found = hasItsTurn || !RestMark.mayHold(app) ? Glance.CHANGED : glance.apply(app);
         if (found == Glance.CHANGED) {
-            state = state instanceof PutOff ? new PutOff(now) : new Due();
             return Optional.empty();
         } else if (found == Glance.UNCHANGED && state instanceof Undecided) {
             state = new PutOff(reserveTurn.apply(now));
@@ -61,11 +50,6 @@ final class FirstComparison {
                 state instanceof PutOff waiting
                         ? new Outcome.CheckAgain(Duration.between(now, waiting.until()), "its first comparison is due")
                         : Outcome.SETTLED);
-    }
-
-    /** Says that Git has changed, or may have, so that the next pass puts nothing off. */
-    void bringForward() {
-        broughtForward = true;
     }
 
     /** To be told of each pass that got as far as a comparison. */
@@ -79,6 +63,6 @@ final class FirstComparison {
 
     /** Whether its lists have been there once. */
     boolean hasSeenCluster() {
-        return state instanceof PutOff || state instanceof Made;
+        return !(state instanceof Undecided);
     }
 }

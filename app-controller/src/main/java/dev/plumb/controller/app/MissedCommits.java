@@ -15,6 +15,7 @@ import dev.plumb.api.source.ManifestSource;
 import dev.plumb.api.source.PathsRead;
 import dev.plumb.api.source.RepoQuery;
 import dev.plumb.controller.compare.AppContext;
+import dev.plumb.controller.decide.RestMark;
 import dev.plumb.controller.queue.Turnstile;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,6 +34,34 @@ final class MissedCommits {
 
     private record Question(RepoQuery query, String since) {}
 
+    /**
+     * What an Application's status was rendered from. It holds little, so that it can be kept for the next push.
+     *
+     * @param revisions one for each source; none at all where Git may not or cannot be asked
+     */
+    record Recorded(
+            Installation installation, String project, List<Source> sources, List<String> revisions, PathsRead read) {
+        static Recorded of(Application app, Installation installation) {
+            List<Source> sources = app.spec().allSources();
+            List<String> revisions = app.status().sync().allRevisions();
+            boolean askable =
+                    revisions.size() == sources.size() && !revisions.contains("") && mayFetch(app, installation);
+            return new Recorded(
+                    installation,
+                    app.spec().projectName(),
+                    sources,
+                    askable ? revisions : List.of(),
+                    RestMark.pathsRead(app));
+        }
+
+        /** Whether a chart or an artifact is named by a range or a tag, which only its registry can resolve. */
+        private boolean mayHaveAnotherVersion() {
+            return IntStream.range(0, revisions.size())
+                    .anyMatch(i -> !sources.get(i).isGit()
+                            && !sources.get(i).targetRevision().equals(revisions.get(i)));
+        }
+    }
+
     private final ManifestSource source;
     private final Turnstile fetches = new Turnstile("missed-commits", FETCHES_AT_ONCE, PATIENCE);
     private final Cache<Question, CompletableFuture<List<String>>> answers = Caffeine.newBuilder()
@@ -45,9 +74,9 @@ final class MissedCommits {
     }
 
     /** Runs the action, on any thread, for each source whose own paths were touched. A fault is left for the pass to report. */
-    void ifTouched(Application app, Installation installation, Freshness freshness, Runnable action) {
-        List<FollowedSource> followed = FollowedSource.allOf(app.spec().allSources());
-        List<CompletableFuture<List<String>>> changes = changesOf(app, installation, freshness);
+    void ifTouched(Recorded recorded, Freshness freshness, Runnable action) {
+        List<FollowedSource> followed = FollowedSource.allOf(recorded.sources());
+        List<CompletableFuture<List<String>>> changes = changesOf(recorded, freshness);
         for (int i = 0; i < changes.size(); i++) {
             FollowedSource paths = followed.get(i);
             var unused = changes.get(i).thenAccept(changed -> {
@@ -59,42 +88,27 @@ final class MissedCommits {
     }
 
     /** False only where every source is known to be as it was in the paths that were read. The future never fails. */
-    CompletableFuture<Boolean> mayHaveTouched(
-            PathsRead read, Application app, Installation installation, Freshness freshness) {
-        List<CompletableFuture<List<String>>> changes = changesOf(app, installation, freshness);
-        if (changes.isEmpty() || mayHaveAnotherVersion(app)) {
+    CompletableFuture<Boolean> mayHaveTouched(Recorded recorded, Freshness freshness) {
+        if (recorded.revisions().isEmpty() || recorded.mayHaveAnotherVersion()) {
             return CompletableFuture.completedFuture(true);
         }
+        List<CompletableFuture<List<String>>> changes = changesOf(recorded, freshness);
         return CompletableFuture.allOf(changes.toArray(CompletableFuture<?>[]::new))
-                .handle((done, failure) ->
-                        failure != null || changes.stream().anyMatch(change -> read.areTouchedBy(change.join())));
+                .handle((done, failure) -> failure != null
+                        || changes.stream().anyMatch(change -> recorded.read().areTouchedBy(change.join())));
     }
 
-    /** Whether a chart or an artifact is named by a range or a tag, which only its registry can resolve. */
-    private static boolean mayHaveAnotherVersion(Application app) {
-        List<Source> sources = app.spec().allSources();
-        List<String> recorded = app.status().sync().allRevisions();
-        return IntStream.range(0, sources.size())
-                .anyMatch(i -> !sources.get(i).isGit()
-                        && !sources.get(i).targetRevision().equals(recorded.get(i)));
-    }
-
-    /** For each source, the paths that have changed in Git. None at all where Git may not or cannot be asked. */
-    private List<CompletableFuture<List<String>>> changesOf(
-            Application app, Installation installation, Freshness freshness) {
-        List<Source> sources = app.spec().allSources();
-        List<String> recorded = app.status().sync().allRevisions();
-        if (recorded.size() != sources.size() || recorded.contains("") || !mayFetch(app, installation)) {
-            return List.of();
-        }
+    /** For each recorded revision, the paths that have changed in Git since. */
+    private List<CompletableFuture<List<String>>> changesOf(Recorded recorded, Freshness freshness) {
         List<CompletableFuture<List<String>>> changes = new ArrayList<>();
-        for (int i = 0; i < sources.size(); i++) {
-            Source one = sources.get(i);
+        for (int i = 0; i < recorded.revisions().size(); i++) {
+            Source one = recorded.sources().get(i);
             var query = new RepoQuery(
-                    one.repoURL(), one.trackedRevision(), app.spec().projectName(), installation, freshness);
+                    one.repoURL(), one.trackedRevision(), recorded.project(), recorded.installation(), freshness);
             changes.add(
                     one.isGit()
-                            ? answers.get(new Question(query, recorded.get(i)), this::ask)
+                            ? answers.get(
+                                    new Question(query, recorded.revisions().get(i)), this::ask)
                             : CompletableFuture.completedFuture(List.of()));
         }
         return changes;

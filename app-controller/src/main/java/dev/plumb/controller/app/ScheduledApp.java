@@ -8,9 +8,9 @@ import dev.plumb.api.model.ObjectName;
 import dev.plumb.api.model.Source;
 import dev.plumb.api.source.Freshness;
 import dev.plumb.controller.act.StepRunner;
-import dev.plumb.controller.decide.RestMark;
 import dev.plumb.controller.observe.AppSurroundings;
 import dev.plumb.controller.observe.Freshening;
+import dev.plumb.controller.observe.Glance;
 import dev.plumb.controller.observe.Observer;
 import dev.plumb.controller.queue.Outcome;
 import dev.plumb.controller.queue.WorkQueue;
@@ -30,7 +30,7 @@ import java.util.function.Supplier;
  * One Application, as the controller schedules it: what wakes it, how urgently, and on which cluster's workers. All of
  * it can be lost, since a restart only costs time.
  *
- * <p>{@link #pass}, {@link #read}, {@link #takeCauseForPass} and {@link #moveTo} are for the holder of {@link #lock}. The rest is for any thread.
+ * <p>{@link #glance}, {@link #pass}, {@link #read}, {@link #takeCauseForPass} and {@link #moveTo} are for the holder of {@link #lock}. The rest is for any thread.
  */
 final class ScheduledApp {
     /** What the Applications of one controller share. */
@@ -52,6 +52,7 @@ final class ScheduledApp {
     private final ClusterRecorder recorder;
     private final Reconciler reconciler;
     private final FirstComparison firstComparison;
+    private final Rest rest;
     private final AtomicBoolean hasOutsideCause = new AtomicBoolean();
     private final AtomicReference<Instant> revisionPassAt = new AtomicReference<>(Instant.EPOCH);
     private volatile List<Source> sources = List.of();
@@ -68,11 +69,18 @@ final class ScheduledApp {
         observer = new Observer(shared.observing(), freshening, this::wake);
         recorder = shared.recorders().get();
         reconciler = new Reconciler(observer, shared.runner(), recorder);
-        firstComparison = new FirstComparison(observer::glance, recorder::revisionDue, recorder::releaseRevisionDue);
+        firstComparison = new FirstComparison(this::lookAtCluster, recorder::revisionDue, recorder::releaseRevisionDue);
+        rest = new Rest(firstComparison, shared.missedCommits(), freshening, this::wake);
         follow(sources);
         if (priority != WorkQueue.Priority.BACKGROUND) {
-            warmup.end();
+            stopWaiting();
         }
+    }
+
+    /** Its first comparison waits for nothing any more. It queues nothing. */
+    void stopWaiting() {
+        rest.end();
+        warmup.end();
     }
 
     /** The same Application with nothing cached, for when another replica takes it over. */
@@ -87,29 +95,45 @@ final class ScheduledApp {
         return app;
     }
 
+    /** The queue for its next pass. */
+    PassQueues.Line line() {
+        return new PassQueues.Line(server, rest.lasts() ? PassQueues.Purpose.GLANCE : PassQueues.Purpose.RECONCILE);
+    }
+
+    Outcome glance(Application app) {
+        return rest.glance(
+                app, surroundings().installation(), surroundings().clock().instant());
+    }
+
+    /** See {@link Rest#hearOfPush}. */
+    boolean hearOfPushAtRest() {
+        return rest.hearOfPush(surroundings().installation());
+    }
+
+    private Glance lookAtCluster(Application app) {
+        Glance found = observer.glance(app);
+        if (found == Glance.CHANGED && firstComparison.hasSeenCluster()) {
+            // Drift is urgent, and stays so while the render that it needs is made.
+            request(Freshness.ANY, WorkQueue.Priority.URGENT);
+        }
+        return found;
+    }
+
     Outcome pass(Application app) {
+        rest.end();
         observer.noteRequestsOf(app);
         if (priority() == WorkQueue.Priority.URGENT
                 || app.operation() != null
                 || app.metadata().isBeingDeleted()) {
             warmup.end();
         }
-        Optional<Outcome> putOff =
-                firstComparison.putOff(app, priority(), surroundings().clock().instant());
-        if (putOff.isPresent()) {
-            var unused = shared.missedCommits()
-                    .mayHaveTouched(RestMark.pathsRead(app), app, surroundings().installation(), freshening.freshness())
-                    .thenAccept(touched -> {
-                        if (touched) {
-                            firstComparison.bringForward();
-                            wake();
-                        }
-                    });
-            return putOff.get();
-        }
         if (!warmup.admits(
                 shared.warmups(), server, sources.stream().map(Source::repoURL).toList(), this::wake)) {
-            shared.missedCommits().ifTouched(app, surroundings().installation(), freshening.freshness(), this::hurry);
+            shared.missedCommits()
+                    .ifTouched(
+                            MissedCommits.Recorded.of(app, surroundings().installation()),
+                            freshening.freshness(),
+                            this::hurry);
             return Outcome.SETTLED;
         }
         boolean complete = true;
@@ -192,7 +216,7 @@ final class ScheduledApp {
         return uid;
     }
 
-    /** Held for the length of a pass, so that a move between clusters cannot put two workers on one Application. */
+    /** Held for the length of a pass, so that a move between queues cannot put two workers on one Application. */
     ReentrantLock lock() {
         return lock;
     }

@@ -29,10 +29,12 @@ public final class Daemons {
         return pool;
     }
 
-    /** One thread for short tasks that run later. */
+    /** One thread for short tasks that run later, which ends while there are none. */
     public static ScheduledExecutorService timer(String prefix) {
         var timer = new ScheduledThreadPoolExecutor(1, named(prefix));
         timer.setRemoveOnCancelPolicy(true);
+        timer.setKeepAliveTime(5, TimeUnit.MINUTES);
+        timer.allowCoreThreadTimeOut(true);
         return timer;
     }
 }

@@ -6,7 +6,6 @@ import dev.plumb.api.model.Application;
 import dev.plumb.api.yaml.Yaml;
 import dev.plumb.controller.observe.Glance;
 import dev.plumb.controller.queue.Outcome;
-import dev.plumb.controller.queue.WorkQueue;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,18 +22,14 @@ class FirstComparisonTest {
     private final List<String> seen = new ArrayList<>();
     private Glance found = Glance.PENDING;
 
-    /** Each pass is "second what-a-glance-finds", "second URGENT" or "second COMMIT". The turn that it is given is at second 60. */
+    /** Each step is "second what-a-glance-finds". The turn that it is given is at second 60. */
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', textBlock = """
-            0 CHANGED, 1 UNCHANGED                          | compare, compare
-            0 URGENT                                        | compare
-            0 PENDING, 1 CHANGED                            | wait, compare
-            0 PENDING, 1 UNCHANGED, 60 UNCHANGED            | wait, reserve, in 59, compare, release
+            0 CHANGED                                         | compare
+            0 PENDING, 1 CHANGED                              | wait, compare
+            0 PENDING, 1 UNCHANGED, 60 UNCHANGED              | wait, reserve, in 59, compare, release
             0 UNCHANGED, 10 UNCHANGED, 20 PENDING, 61 PENDING | reserve, in 60, in 50, in 40, compare, release
-            0 UNCHANGED, 10 CHANGED, 11 UNCHANGED           | reserve, in 60, compare, release, compare
-            0 PENDING, 1 COMMIT                             | wait, compare
-            0 UNCHANGED, 10 COMMIT                          | reserve, in 60, compare, release
-            0 UNCHANGED, 10 URGENT                          | reserve, in 60, compare, release
+            0 UNCHANGED, 10 CHANGED                           | reserve, in 60, compare, release
             """)
     void itWaitsForOneTurnAndOnlyWhileNothingHasChanged(String passes, String expected) {
         var first = new FirstComparison(
@@ -47,16 +42,8 @@ class FirstComparisonTest {
 
         for (String pass : passes.split(", ")) {
             String[] words = pass.split(" ");
-            boolean urgent = words[1].equals("URGENT");
-            boolean committed = words[1].equals("COMMIT");
-            found = urgent || committed ? Glance.UNCHANGED : Glance.valueOf(words[1]);
-            if (committed) {
-                first.bringForward();
-            }
-            Optional<Outcome> outcome = first.putOff(
-                    MARKED,
-                    urgent ? WorkQueue.Priority.URGENT : WorkQueue.Priority.BACKGROUND,
-                    START.plusSeconds(Long.parseLong(words[0])));
+            found = Glance.valueOf(words[1]);
+            Optional<Outcome> outcome = first.putOff(MARKED, START.plusSeconds(Long.parseLong(words[0])));
             seen.add(outcome.map(FirstComparisonTest::describe).orElse("compare"));
             if (outcome.isEmpty()) {
                 first.made(Outcome.SETTLED);

@@ -8,7 +8,6 @@ import dev.plumb.api.model.Application;
 import dev.plumb.api.source.CommitInfo;
 import dev.plumb.api.source.Freshness;
 import dev.plumb.api.source.ManifestSource;
-import dev.plumb.api.source.PathsRead;
 import dev.plumb.api.source.RenderRequest;
 import dev.plumb.api.source.Rendered;
 import dev.plumb.api.source.RepoFiles;
@@ -66,29 +65,29 @@ class MissedCommitsTest {
             charts, chart: till, targetRevision: 1.2.0    | 1.2.0 | cart | false
             charts, chart: till, targetRevision: 1.2.x    | 1.2.0 | till | true
             """)
-    void onlyWhatIsKnownToBeUntouchedIsLeftAlone(String source, String recorded, String read, boolean woken) {
-        var paths = new PathsRead(List.of(read));
-        Application app = application("repoURL: https://example.com/" + source, recorded);
+    void onlyWhatIsKnownToBeUntouchedIsLeftAlone(String source, String revision, String read, boolean woken) {
+        MissedCommits.Recorded app = recorded("repoURL: https://example.com/" + source, revision, read);
 
-        assertThat(missed.mayHaveTouched(paths, app, INSTALLATION, Freshness.ANY)
-                        .join())
-                .isEqualTo(woken);
+        assertThat(missed.mayHaveTouched(app, Freshness.ANY).join()).isEqualTo(woken);
     }
 
-    private void check(String url, String path, String recorded) {
-        Application app = application("repoURL: '%s', path: %s".formatted(url, path), recorded);
-        missed.ifTouched(app, INSTALLATION, Freshness.ANY, () -> touched.add(path));
+    private void check(String url, String path, String revision) {
+        missed.ifTouched(
+                recorded("repoURL: '%s', path: %s".formatted(url, path), revision, path),
+                Freshness.ANY,
+                () -> touched.add(path));
     }
 
-    private static Application application(String source, String recorded) {
-        return Application.of(Yaml.read("""
-                metadata: {name: shop, namespace: argocd}
+    private static MissedCommits.Recorded recorded(String source, String revision, String read) {
+        Application app = Application.of(Yaml.read("""
+                metadata: {name: shop, namespace: argocd, annotations: {state.plumb.dev/at-rest: '{"paths": ["%s"]}'}}
                 spec:
                   project: default
                   source: {%s}
                   destination: {server: 'https://kubernetes.default.svc', namespace: web}
                 status: {sync: {status: Synced, revision: '%s'}}
-                """.formatted(source, recorded), "application"));
+                """.formatted(read, source, revision), "application"));
+        return MissedCommits.Recorded.of(app, INSTALLATION);
     }
 
     private final class ChangedCart implements ManifestSource {

@@ -1733,6 +1733,7 @@ spec:
                               type: array
                               items:
                                 type: string
+                    x-kubernetes-map-type: atomic
               health:
                 type: object
                 properties:
@@ -1747,38 +1748,7 @@ spec:
                 type: array
                 items:
                   type: object
-                  properties:
-                    group:
-                      type: string
-                    version:
-                      type: string
-                    kind:
-                      type: string
-                    namespace:
-                      type: string
-                    name:
-                      type: string
-                    status:
-                      type: string
-                    health:
-                      type: object
-                      properties:
-                        status:
-                          type: string
-                        message:
-                          type: string
-                        lastTransitionTime:
-                          type: string
-                          format: date-time
-                    hook:
-                      type: boolean
-                    syncWave:
-                      type: integer
-                      format: int64
-                    requiresPruning:
-                      type: boolean
-                    requiresDeletionConfirmation:
-                      type: boolean
+                  x-kubernetes-preserve-unknown-fields: true
               conditions:
                 type: array
                 items:
@@ -2878,37 +2848,7 @@ spec:
                         type: array
                         items:
                           type: object
-                          required:
-                          - group
-                          - version
-                          - kind
-                          - namespace
-                          - name
-                          properties:
-                            group:
-                              type: string
-                            version:
-                              type: string
-                            kind:
-                              type: string
-                            namespace:
-                              type: string
-                            name:
-                              type: string
-                            status:
-                              type: string
-                            message:
-                              type: string
-                            hookType:
-                              type: string
-                            hookPhase:
-                              type: string
-                            syncPhase:
-                              type: string
-                            images:
-                              type: array
-                              items:
-                                type: string
+                          x-kubernetes-preserve-unknown-fields: true
                       managedNamespaceMetadata:
                         type: object
                         properties:
@@ -2920,6 +2860,7 @@ spec:
                             type: object
                             additionalProperties:
                               type: string
+                x-kubernetes-map-type: atomic
               history:
                 type: array
                 items:

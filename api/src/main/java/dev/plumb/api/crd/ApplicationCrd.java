@@ -3,9 +3,12 @@ package dev.plumb.api.crd;
 import dev.plumb.api.cluster.ApiType;
 import dev.plumb.api.model.Application;
 import java.util.List;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Has no status subresource, so that one write can finish an operation and record its result. */
 final class ApplicationCrd extends CrdDefinition {
+    private static final String MAP_TYPE = "x-kubernetes-map-type";
+
     ApplicationCrd() {
         super(
                 ApiType.APPLICATION,
@@ -16,6 +19,19 @@ final class ApplicationCrd extends CrdDefinition {
     @Override
     List<String> shortNames() {
         return List.of("app", "apps");
+    }
+
+    /**
+     * Each write of a status has the API server walk it along its schema several times, and record an owner for every field.
+     * Sparing it that in the largest parts, which only the controller writes, saves a quarter of its work on an Application.
+     */
+    @Override
+    void refine(ObjectNode schema) {
+        field(schema, "status", "resources").set("items", Schemas.open());
+        field(schema, "status", "operationState", "syncResult", "resources").set("items", Schemas.open());
+        // Not the whole status: applying a manifest that holds an empty one would then erase it.
+        field(schema, "status", "operationState").put(MAP_TYPE, "atomic");
+        field(schema, "status", "sync", "comparedTo").put(MAP_TYPE, "atomic");
     }
 
     @Override

@@ -26,6 +26,11 @@ final class Schemas {
         return Json.object().put("type", type);
     }
 
+    /** Any object, stored as it is. */
+    static ObjectNode open() {
+        return typed("object").put(KEEP_UNKNOWN, true);
+    }
+
     private ObjectNode schema(Type type) {
         if (type instanceof ParameterizedType generic) {
             Type[] arguments = generic.getActualTypeArguments();
@@ -36,7 +41,7 @@ final class Schemas {
         Class<?> plain = (Class<?>) type;
         // A schema cannot refer to itself, so a record inside itself is left open.
         if (plain == ObjectNode.class || enclosing.contains(plain)) {
-            return typed("object").put(KEEP_UNKNOWN, true);
+            return open();
         }
         return plain.isRecord() ? record(plain) : scalar(plain);
     }

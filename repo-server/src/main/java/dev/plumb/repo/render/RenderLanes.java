@@ -2,13 +2,18 @@ package dev.plumb.repo.render;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.plumb.api.Internal;
+import dev.plumb.api.problem.ProblemException;
+import dev.plumb.api.problem.Reason;
 import dev.plumb.repo.cache.Pools;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /**
  * Runs plans on threads that are chosen so that large renders hold up only each other.
@@ -17,6 +22,7 @@ import java.util.function.BooleanSupplier;
  *   <li>A plan with large inputs waits in a lane of its own.
  *   <li>One render at a time may read much into memory, since the limits allow for only one.
  *   <li>A render that turns out large in a lane for small ones has another thread stand in for it.
+ *   <li>Small tools take turns on the cores. More of them at once would only slow each other and the controller.
  * </ul>
  */
 @Internal
@@ -24,7 +30,11 @@ public final class RenderLanes implements AutoCloseable {
     /** A render that waits holds a few megabytes, which is what bounds this. */
     private static final int MOST_STAND_INS = 16;
 
+    /** A tool that has waited so long for a core goes ahead, since those that hold the cores may be waiting too. */
+    private static final Duration PATIENCE_FOR_A_CORE = Duration.ofMillis(500);
+
     private final PlanRunner runner;
+    private final Semaphore cores = new Semaphore(Runtime.getRuntime().availableProcessors(), true);
     private final ReentrantLock largeTurn = new ReentrantLock(true);
     private final Lane files = new Lane("render-files", MOST_STAND_INS);
     private final Lane tools = new Lane("render-tool", MOST_STAND_INS);
@@ -48,7 +58,23 @@ public final class RenderLanes implements AutoCloseable {
             lane.resize(large ? 1 : Math.max(2, Math.min(8, Runtime.getRuntime().availableProcessors())));
         }
         var turn = new RenderTurn(largeTurn, lane::addStandIns, abandoned);
-        return CompletableFuture.supplyAsync(() -> runner.execute(plan, settings, turn), lane.threads);
+        Supplier<RenderResult> render = () -> runner.execute(plan, settings, turn);
+        return CompletableFuture.supplyAsync(lane.equals(tools) ? () -> onACore(render) : render, lane.threads);
+    }
+
+    private RenderResult onACore(Supplier<RenderResult> render) {
+        boolean hasCore = false;
+        try {
+            hasCore = cores.tryAcquire(PATIENCE_FOR_A_CORE.toMillis(), TimeUnit.MILLISECONDS);
+            return render.get();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new ProblemException(Reason.UNAVAILABLE, "the render was stopped", "", e);
+        } finally {
+            if (hasCore) {
+                cores.release();
+            }
+        }
     }
 
     @Override

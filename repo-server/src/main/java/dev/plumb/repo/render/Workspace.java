@@ -1,6 +1,7 @@
 package dev.plumb.repo.render;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.plumb.api.Internal;
@@ -137,7 +138,6 @@ public final class Workspace {
         return Plan.digestOf(parts);
     }
 
-    // Symlinks come last, so that nothing is ever written through one.
     /** The size of the files that it copies from trees. */
     long bytes() {
         return items.values().stream()
@@ -145,11 +145,16 @@ public final class Workspace {
                 .sum();
     }
 
+    // Symlinks come last, so that nothing is ever written through one.
     void writeTo(Path root, RenderSettings settings) throws IOException {
+        Set<Path> made = new HashSet<>(Set.of(root));
         long bytes = 0;
         for (var entry : items.entrySet()) {
             Path file = fileFor(root, entry.getKey());
-            Files.createDirectories(entry.getValue() instanceof Folder ? file : file.getParent());
+            Path folder = entry.getValue() instanceof Folder ? file : requireNonNull(file.getParent());
+            if (made.add(folder)) {
+                Files.createDirectories(folder);
+            }
             if (entry.getValue() instanceof Text written) {
                 Files.write(file, written.text().getBytes(UTF_8));
             } else if (entry.getValue() instanceof Copy copy) {

@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -187,12 +188,32 @@ public final class Binder {
         for (int i = 0; i < parts.size(); i++) {
             RecordShape.Part part = parts.get(i);
             JsonNode child = node.path(part.name());
-            values[i] = part.nullable() && isUnset(child, part.type()) ? null : below(part.name(), child, part.type());
+            try {
+                values[i] =
+                        part.nullable() && isUnset(child, part.type()) ? null : below(part.name(), child, part.type());
+            } catch (Mismatch mismatch) {
+                if (!shape.isLenientAbout(part)) {
+                    throw mismatch;
+                }
+                values[i] = part.type() instanceof ParameterizedType list ? readableItems(child, list) : null;
+            }
         }
         if (shape.listsUnknown()) {
             values[parts.size()] = UnknownFields.in(node, type);
         }
         return shape.create(values);
+    }
+
+    private static List<Object> readableItems(JsonNode node, ParameterizedType list) {
+        return node.valueStream()
+                .flatMap(item -> {
+                    try {
+                        return Stream.of(value(item, list.getActualTypeArguments()[0]));
+                    } catch (Mismatch unreadable) {
+                        return Stream.empty();
+                    }
+                })
+                .toList();
     }
 
     // Go writes an unset enumeration or time as the empty string.

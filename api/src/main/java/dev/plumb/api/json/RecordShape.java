@@ -8,6 +8,7 @@ import java.lang.reflect.Type;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,7 @@ public final class RecordShape {
 
     private final List<Part> parts;
     private final Map<String, Type> types;
+    private final Set<String> lenient;
     private final boolean listsUnknown;
     private final Constructor<?> constructor;
 
@@ -44,6 +46,10 @@ public final class RecordShape {
                 .map(RecordShape::part)
                 .toList();
         types = parts.stream().collect(Collectors.toMap(Part::name, Part::type));
+        lenient = Arrays.stream(components)
+                .filter(component -> component.isAnnotationPresent(Lenient.class))
+                .map(component -> part(component).name())
+                .collect(Collectors.toSet());
         listsUnknown = parts.size() < components.length;
         try {
             constructor = type.getDeclaredConstructor(
@@ -78,6 +84,11 @@ public final class RecordShape {
     @Nullable
     Type typeOf(String name) {
         return types.get(name);
+    }
+
+    /** See {@link Lenient}. */
+    boolean isLenientAbout(Part part) {
+        return lenient.contains(part.name());
     }
 
     boolean listsUnknown() {

@@ -1,6 +1,7 @@
 package dev.plumb.api.model;
 
 import dev.plumb.api.json.Field;
+import dev.plumb.api.json.Lenient;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,9 +11,9 @@ import tools.jackson.databind.node.ObjectNode;
 public record ApplicationStatus(
         Sync sync,
         Health health,
-        List<Resource> resources,
+        @Lenient List<Resource> resources,
         List<Condition> conditions,
-        @Nullable OperationState operationState,
+        @Lenient @Nullable OperationState operationState,
         List<Deployed> history,
         @Nullable Instant reconciledAt,
         @Nullable Instant observedAt,
@@ -25,7 +26,7 @@ public record ApplicationStatus(
 
     /** The status is null until the first comparison. */
     public record Sync(
-            @Nullable SyncStatus status,
+            @Lenient @Nullable SyncStatus status,
             String revision,
             List<String> revisions,
             @Nullable ComparedTo comparedTo) {
@@ -47,7 +48,7 @@ public record ApplicationStatus(
             String kind,
             String namespace,
             String name,
-            @Nullable SyncStatus status,
+            @Lenient @Nullable SyncStatus status,
             @Nullable Health health,
             boolean hook,
             long syncWave,

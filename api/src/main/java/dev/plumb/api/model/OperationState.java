@@ -1,6 +1,7 @@
 package dev.plumb.api.model;
 
 import dev.plumb.api.json.Field;
+import dev.plumb.api.json.Lenient;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +12,7 @@ public record OperationState(
         @Field(required = true) Phase phase,
         String message,
         @Field(required = true) Instant startedAt,
-        @Nullable Instant finishedAt,
+        @Lenient @Nullable Instant finishedAt,
         long retryCount,
         @Nullable SyncResult syncResult) {
 
@@ -20,7 +21,7 @@ public record OperationState(
             List<String> revisions,
             @Nullable Source source,
             List<Source> sources,
-            List<ResourceResult> resources,
+            @Lenient List<ResourceResult> resources,
             SyncPolicy.@Nullable NamespaceMetadata managedNamespaceMetadata) {
 
         public List<String> allRevisions() {
@@ -43,7 +44,7 @@ public record OperationState(
             String status,
             String message,
             String hookType,
-            @Nullable Phase hookPhase,
+            @Lenient @Nullable Phase hookPhase,
             String syncPhase,
             List<String> images) {
         public static final String PRUNED = "Pruned";

@@ -1,0 +1,32 @@
+package dev.plumb.e2e.sync;
+
+import static dev.plumb.e2e.Docs.configMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plumb.e2e.AppProbe;
+import dev.plumb.e2e.LabTest;
+import dev.plumb.e2e.Scene;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** An Application has no status subresource, so any manifest or hand edit can put there what its CRD lets through. */
+@LabTest
+class ForeignStatusTest {
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{sync: {status: Unheard}, health: {status: Unheard}}",
+                "{resources: [{name: 1, health: well}, {kind: ConfigMap, name: a, status: Unheard}]}",
+                "{operationState: {syncResult: {resources: [{images: one}]}}}",
+                "{operationState: {phase: Unheard}}"
+            })
+    void aStatusThatCannotBeReadStopsNeitherItsApplicationNorACommand(String status, Scene scene) {
+        AppProbe app = scene.deploy(configMap("a"), configMap("b"));
+
+        app.edit("{status: " + status + "}");
+
+        assertThat(scene.cli("app", "list").out()).contains(app.name());
+        app.synced(scene.pushWithout(configMap("b")));
+        scene.live("ConfigMap", "b").gone();
+    }
+}

@@ -192,16 +192,21 @@ public final class Binder {
                 values[i] =
                         part.nullable() && isUnset(child, part.type()) ? null : below(part.name(), child, part.type());
             } catch (Mismatch mismatch) {
-                if (!shape.isLenientAbout(part)) {
-                    throw mismatch;
-                }
-                values[i] = part.type() instanceof ParameterizedType list ? readableItems(child, list) : null;
+                values[i] =
+                        salvage(child, part.type(), shape.leniencyAbout(part).orElseThrow(() -> mismatch));
             }
         }
         if (shape.listsUnknown()) {
             values[parts.size()] = UnknownFields.in(node, type);
         }
         return shape.create(values);
+    }
+
+    private static @Nullable Object salvage(JsonNode unreadable, Type type, Lenient lenient) {
+        if (type instanceof ParameterizedType list) {
+            return readableItems(unreadable, list);
+        }
+        return lenient.otherwise().isEmpty() ? null : value(tree(lenient.otherwise()), type);
     }
 
     private static List<Object> readableItems(JsonNode node, ParameterizedType list) {

@@ -7,10 +7,16 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * A value that cannot be read counts as absent, or in a list that item alone does. It is for nullable components and lists
- * that Plumb writes and can work out again, where somebody else's value must not make the whole record unreadable.
+ * A value that cannot be read counts as absent, or in a list that item alone does. It is for the parts of a status where
+ * somebody else's value must not make the whole record unreadable.
+ *
+ * <p>Only for nullable words and for lists, which a merge patch replaces whole. A record that counted as absent would have its
+ * next value merged with the fields of the old one.
  */
 @Internal
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.RECORD_COMPONENT)
-public @interface Lenient {}
+public @interface Lenient {
+    /** The word that stands in, where absent would mean something else or is not allowed. */
+    String otherwise() default "";
+}

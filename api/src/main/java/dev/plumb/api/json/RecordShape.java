@@ -8,7 +8,7 @@ import java.lang.reflect.Type;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +35,7 @@ public final class RecordShape {
 
     private final List<Part> parts;
     private final Map<String, Type> types;
-    private final Set<String> lenient;
+    private final Map<String, Lenient> lenient;
     private final boolean listsUnknown;
     private final Constructor<?> constructor;
 
@@ -48,8 +48,8 @@ public final class RecordShape {
         types = parts.stream().collect(Collectors.toMap(Part::name, Part::type));
         lenient = Arrays.stream(components)
                 .filter(component -> component.isAnnotationPresent(Lenient.class))
-                .map(component -> part(component).name())
-                .collect(Collectors.toSet());
+                .collect(Collectors.toMap(
+                        component -> part(component).name(), component -> component.getAnnotation(Lenient.class)));
         listsUnknown = parts.size() < components.length;
         try {
             constructor = type.getDeclaredConstructor(
@@ -86,9 +86,8 @@ public final class RecordShape {
         return types.get(name);
     }
 
-    /** See {@link Lenient}. */
-    boolean isLenientAbout(Part part) {
-        return lenient.contains(part.name());
+    Optional<Lenient> leniencyAbout(Part part) {
+        return Optional.ofNullable(lenient.get(part.name()));
     }
 
     boolean listsUnknown() {

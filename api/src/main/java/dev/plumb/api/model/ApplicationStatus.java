@@ -13,7 +13,7 @@ public record ApplicationStatus(
         Health health,
         @Lenient List<Resource> resources,
         List<Condition> conditions,
-        @Lenient @Nullable OperationState operationState,
+        @Nullable OperationState operationState,
         List<Deployed> history,
         @Nullable Instant reconciledAt,
         @Nullable Instant observedAt,

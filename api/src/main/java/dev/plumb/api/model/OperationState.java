@@ -9,10 +9,13 @@ import org.jspecify.annotations.Nullable;
 /** How the running or most recent operation went. */
 public record OperationState(
         @Field(required = true) Operation operation,
-        @Field(required = true) Phase phase,
+
+        @Field(required = true) @Lenient(otherwise = "Error")
+        Phase phase,
+
         String message,
         @Field(required = true) Instant startedAt,
-        @Lenient @Nullable Instant finishedAt,
+        @Nullable Instant finishedAt,
         long retryCount,
         @Nullable SyncResult syncResult) {
 
@@ -44,7 +47,7 @@ public record OperationState(
             String status,
             String message,
             String hookType,
-            @Lenient @Nullable Phase hookPhase,
+            @Lenient(otherwise = "Error") @Nullable Phase hookPhase,
             String syncPhase,
             List<String> images) {
         public static final String PRUNED = "Pruned";

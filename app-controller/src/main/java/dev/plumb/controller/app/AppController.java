@@ -165,9 +165,6 @@ public final class AppController implements AutoCloseable {
     private void lookForNews(ScheduledApp scheduled, Push push, int ofHowMany) {
         Freshness freshness = Freshness.since(push.heardAt());
         scheduled.request(freshness, WorkQueue.Priority.BACKGROUND);
-        if (scheduled.hearOfPushAtRest()) {
-            return;
-        }
         Optional<CompletableFuture<SettledRender.News>> news = scheduled.newsOf(freshness);
         if (news.isPresent()) {
             var unused = news.get().thenAccept(found -> follow(scheduled, found));
@@ -317,7 +314,7 @@ public final class AppController implements AutoCloseable {
         ScheduledApp scheduled = apps.get(key);
         if (scheduled == null) {
             return Outcome.SETTLED;
-        } else if (!scheduled.lock().tryLock()) {
+        } else if (!scheduled.tryLock()) {
             return new Outcome.CheckAgain(Duration.ofMillis(100), "its pass in another queue has not ended");
         }
         MDC.put("application", key.toString());

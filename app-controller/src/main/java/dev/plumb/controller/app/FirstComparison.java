@@ -41,7 +41,7 @@ final class FirstComparison {
     Optional<Outcome> putOff(Application app, Instant now) {
         boolean hasItsTurn = state instanceof PutOff waiting && !waiting.until().isAfter(now);
         Glance found = hasItsTurn || !RestMark.mayHold(app) ? Glance.CHANGED : glance.apply(app);
-        if (found == Glance.CHANGED) {
+        if (found == Glance.CHANGED || found == Glance.DRIFTED) {
             return Optional.empty();
         } else if (found == Glance.UNCHANGED && state instanceof Undecided) {
             state = new PutOff(reserveTurn.apply(now));

@@ -2,11 +2,13 @@ package dev.plumb.controller.app;
 
 import dev.plumb.api.config.Installation;
 import dev.plumb.api.model.Application;
+import dev.plumb.api.source.Freshness;
 import dev.plumb.controller.observe.Freshening;
 import dev.plumb.controller.queue.Outcome;
 import dev.plumb.controller.queue.WorkQueue;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * Watches over an Application whose {@link FirstComparison} is put off, and ends the wait when its cluster or Git has changed.
@@ -39,30 +41,27 @@ final class Rest {
             endAndWake();
             return Outcome.SETTLED;
         }
-        recorded = Optional.of(MissedCommits.Recorded.of(app, installation));
-        recorded.ifPresent(this::askGit);
-        return putOff.get();
-    }
-
-    /** Finds out with no pass whether a push ends the rest. False where only a pass can tell. The push's freshness must have been requested. */
-    boolean hearOfPush(Installation present) {
-        Optional<MissedCommits.Recorded> current =
-                recorded.filter(known -> lasts() && known.installation().equals(present));
-        current.ifPresent(this::askGit);
-        return current.isPresent();
-    }
-
-    void end() {
-        over = true;
-        recorded = Optional.empty();
-    }
-
-    private void askGit(MissedCommits.Recorded known) {
+        var known = MissedCommits.Recorded.of(app, installation);
+        recorded = Optional.of(known);
         var unused = missedCommits.mayHaveTouched(known, freshening.freshness()).thenAccept(touched -> {
             if (touched) {
                 endAndWake();
             }
         });
+        return putOff.get();
+    }
+
+    /** What a push has brought, found with no pass. Its revision is no news, since the first comparison will record it. */
+    Optional<CompletableFuture<SettledRender.News>> newsOf(Freshness freshness, Installation present) {
+        return recorded.filter(known -> lasts() && known.installation().equals(present))
+                .map(known -> missedCommits
+                        .mayHaveTouched(known, freshness)
+                        .thenApply(touched -> touched ? SettledRender.News.CONTENT : SettledRender.News.NONE));
+    }
+
+    void end() {
+        over = true;
+        recorded = Optional.empty();
     }
 
     private void endAndWake() {

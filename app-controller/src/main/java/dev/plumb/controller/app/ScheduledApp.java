@@ -2,6 +2,7 @@ package dev.plumb.controller.app;
 
 import dev.plumb.api.cluster.ApiType;
 import dev.plumb.api.cluster.StoredObject;
+import dev.plumb.api.config.Installation;
 import dev.plumb.api.model.Application;
 import dev.plumb.api.model.Names;
 import dev.plumb.api.model.ObjectName;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
@@ -105,14 +107,9 @@ final class ScheduledApp {
                 app, surroundings().installation(), surroundings().clock().instant());
     }
 
-    /** See {@link Rest#hearOfPush}. */
-    boolean hearOfPushAtRest() {
-        return rest.hearOfPush(surroundings().installation());
-    }
-
     private Glance lookAtCluster(Application app) {
         Glance found = observer.glance(app);
-        if (found == Glance.CHANGED && firstComparison.hasSeenCluster()) {
+        if (found == Glance.DRIFTED && firstComparison.hasSeenCluster()) {
             // Drift is urgent, and stays so while the render that it needs is made.
             request(Freshness.ANY, WorkQueue.Priority.URGENT);
         }
@@ -170,10 +167,11 @@ final class ScheduledApp {
      * for this freshness by {@link #request}, so that no pass which begins after this can go by an older listing.
      */
     Optional<CompletableFuture<SettledRender.News>> newsOf(Freshness freshness) {
-        return reconciler
+        Installation installation = surroundings().installation();
+        return rest.newsOf(freshness, installation).or(() -> reconciler
                 .settled()
-                .filter(settled -> settled.wasMadeUnder(surroundings().installation()))
-                .map(settled -> settled.askAgain(surroundings().source(), freshness));
+                .filter(settled -> settled.wasMadeUnder(installation))
+                .map(settled -> settled.askAgain(surroundings().source(), freshness)));
     }
 
     /** When a pass is to record a new revision. Empty if an earlier caller was given a time that is still to come. */
@@ -219,6 +217,16 @@ final class ScheduledApp {
     /** Held for the length of a pass, so that a move between queues cannot put two workers on one Application. */
     ReentrantLock lock() {
         return lock;
+    }
+
+    /** Takes the lock if it is free in a moment, as it is after a pass that has queued the next one elsewhere. */
+    boolean tryLock() {
+        try {
+            return lock.tryLock(50, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
     }
 
     Warmup warmup() {

@@ -28,8 +28,8 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 
 /**
- * What a pass saw when it left an Application with nothing to do: the paths that its render read, and a digest of its spec,
- * Plumb's annotations, its revisions, the settings and projects, and the version of each live object. After a restart, an
+ * What a pass saw when it left an Application with nothing to do: the paths that its render read, a digest of its spec,
+ * Plumb's annotations, its revisions, the settings and projects, and one of the versions of its live objects. After a restart, an
  * Application for which all of that is still the same, and whose paths no commit has touched, need not be among the first
  * to be rendered and compared.
  *
@@ -42,7 +42,7 @@ public final class RestMark {
     static final String ANNOTATION = STORED.key();
     private static final int LENGTH = 16;
 
-    private record Stored(String digest, List<String> paths) {}
+    private record Stored(String digest, String objects, List<String> paths) {}
 
     private record Configuration(String digest) {
         static Configuration of(Installation installation) {
@@ -77,8 +77,8 @@ public final class RestMark {
         }
         Rendered rendered = newest.rendered();
         return rendered.pathsRead()
-                .map(read ->
-                        new Stored(digestOf(decision.app(), rendered.revisions(), installation, live), read.paths()))
+                .map(read -> new Stored(
+                        digestOf(decision.app(), rendered.revisions(), installation), versionsOf(live), read.paths()))
                 .map(mark -> decision.annotate(ANNOTATION, STORED.text(mark)))
                 .orElse(decision);
     }
@@ -88,14 +88,19 @@ public final class RestMark {
         return app.metadata().annotations().containsKey(ANNOTATION) && looksAtRest(app);
     }
 
-    /** Whether all is as the mark says, but for commits since the revisions in the status. */
-    public static boolean holds(Application app, Installation installation, Collection<LiveObject> tracked) {
+    /** Whether the Application and its settings are as the mark says. */
+    public static boolean holds(Application app, Installation installation) {
         return mayHold(app)
-                // An aggregated API may give no versions, and then any object may have changed.
-                && tracked.stream().noneMatch(object -> object.resourceVersion().isEmpty())
                 && STORED.read(app.metadata())
                         .digest()
-                        .equals(digestOf(app, app.status().sync().allRevisions(), installation, tracked));
+                        .equals(digestOf(app, app.status().sync().allRevisions(), installation));
+    }
+
+    /** Whether its live objects are those that the mark says, at the same versions. */
+    public static boolean holdsForObjects(Application app, Collection<LiveObject> tracked) {
+        // An aggregated API may give no versions, and then any object may have changed.
+        return tracked.stream().noneMatch(object -> object.resourceVersion().isEmpty())
+                && STORED.read(app.metadata()).objects().equals(versionsOf(tracked));
     }
 
     /** At the revisions in the status. It means nothing unless the mark {@link #holds}. */
@@ -116,8 +121,7 @@ public final class RestMark {
                 && !app.metadata().annotations().containsKey(Names.REFRESH);
     }
 
-    private static String digestOf(
-            Application app, List<String> revisions, Installation installation, Collection<LiveObject> live) {
+    private static String digestOf(Application app, List<String> revisions, Installation installation) {
         Map<String, String> annotations = new HashMap<>(app.metadata().plumbAnnotations());
         annotations.remove(ANNOTATION);
         return digestOf(List.of(
@@ -125,14 +129,17 @@ public final class RestMark {
                 annotations,
                 app.metadata().finalizers(),
                 installation.derive(Configuration.class, Configuration::of).digest(),
-                revisions,
-                live.stream()
-                        .map(object -> object.uid() + " " + object.resourceVersion())
-                        .sorted()
-                        .toList()));
+                revisions));
     }
 
-    private static String digestOf(List<Object> parts) {
+    private static String versionsOf(Collection<LiveObject> live) {
+        return digestOf(live.stream()
+                .map(object -> object.uid() + " " + object.resourceVersion())
+                .sorted()
+                .toList());
+    }
+
+    private static String digestOf(List<?> parts) {
         return Digests.sha256(Json.bytes(Json.sorted(Binder.tree(parts)))).substring(0, LENGTH);
     }
 }

@@ -8,6 +8,8 @@ public enum Glance {
     /** A list is still under way. Its end wakes the Application. */
     PENDING,
     UNCHANGED,
-    /** Or it cannot be told. */
+    /** An object has changed, come or gone, and nothing else has. */
+    DRIFTED,
+    /** The Application or the settings have, or it cannot be told. */
     CHANGED
 }

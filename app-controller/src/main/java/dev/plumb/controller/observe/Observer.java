@@ -125,7 +125,8 @@ public final class Observer {
         try {
             ProjectRules project = ProjectRules.of(installation, app.spec().projectName());
             Cluster cluster = Clusters.of(installation).resolve(app.spec().destination());
-            return AppContext.refusal(app, project, cluster).isPresent()
+            return !RestMark.holds(app, installation)
+                            || AppContext.refusal(app, project, cluster).isPresent()
                     ? Glance.CHANGED
                     : contextOf(
                                     app,
@@ -145,10 +146,9 @@ public final class Observer {
         if (!follow(context, List.of())) {
             return Glance.PENDING;
         }
-        return RestMark.holds(
-                        context.app(), context.installation(), context.view().trackedBy(context.instance()))
+        return RestMark.holdsForObjects(context.app(), context.view().trackedBy(context.instance()))
                 ? Glance.UNCHANGED
-                : Glance.CHANGED;
+                : Glance.DRIFTED;
     }
 
     /** Empty while the view of the cluster is being replaced. */

@@ -26,7 +26,7 @@ class FirstComparisonTest {
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', textBlock = """
             0 CHANGED                                         | compare
-            0 PENDING, 1 CHANGED                              | wait, compare
+            0 PENDING, 1 DRIFTED                              | wait, compare
             0 PENDING, 1 UNCHANGED, 60 UNCHANGED              | wait, reserve, in 59, compare, release
             0 UNCHANGED, 10 UNCHANGED, 20 PENDING, 61 PENDING | reserve, in 60, in 50, in 40, compare, release
             0 UNCHANGED, 10 CHANGED                           | reserve, in 60, compare, release

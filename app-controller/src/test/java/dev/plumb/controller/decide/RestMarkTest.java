@@ -82,8 +82,7 @@ class RestMarkTest {
     void itHoldsUntilTheApplicationAsksForSomethingElse(String edit, boolean holds) {
         shop.app = mark("ConfigMap a SAME").app();
 
-        assertThat(RestMark.holds(shop.edit(edit).app, INSTALLATION, List.of(live("a", "1"))))
-                .isEqualTo(holds);
+        assertThat(RestMark.holds(shop.edit(edit).app, INSTALLATION)).isEqualTo(holds);
     }
 
     @ParameterizedTest(name = "live {0}: {1}")
@@ -100,7 +99,7 @@ class RestMarkTest {
                 .map(object -> live(object.split(":")[0], object.split(":")[1]))
                 .toList();
 
-        assertThat(RestMark.holds(app, INSTALLATION, tracked)).isEqualTo(holds);
+        assertThat(RestMark.holdsForObjects(app, tracked)).isEqualTo(holds);
     }
 
     @ParameterizedTest
@@ -114,7 +113,7 @@ class RestMarkTest {
         Application app = mark("ConfigMap a SAME").app();
         Installation changed = Installation.of("argocd", List.of(Yaml.read(object, "object")));
 
-        assertThat(RestMark.holds(app, changed, List.of(live("a", "1")))).isFalse();
+        assertThat(RestMark.holds(app, changed)).isFalse();
     }
 
     @Test

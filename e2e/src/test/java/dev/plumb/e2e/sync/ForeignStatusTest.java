@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.plumb.e2e.AppProbe;
 import dev.plumb.e2e.LabTest;
 import dev.plumb.e2e.Scene;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -28,5 +29,17 @@ class ForeignStatusTest {
         assertThat(scene.cli("app", "list").out()).contains(app.name());
         app.synced(scene.pushWithout(configMap("b")));
         scene.live("ConfigMap", "b").gone();
+    }
+
+    @Test
+    void aSyncTakesOverNothingFromAnOperationWhosePhaseWasGarbled(Scene scene) {
+        AppProbe app = scene.deploy(configMap("a"), configMap("b"));
+        app.expect("status.operationState.operation.sync.prune", true);
+        app.edit("{spec: {syncPolicy: null}, status: {operationState: {phase: Unheard}}}");
+        String next = scene.pushWithout(configMap("b"));
+
+        app.sync().expect("status.operationState.syncResult.revision", next).phase("Succeeded");
+
+        assertThat(scene.live("ConfigMap", "b").exists()).isTrue();
     }
 }

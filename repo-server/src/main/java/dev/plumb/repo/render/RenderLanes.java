@@ -30,8 +30,8 @@ public final class RenderLanes implements AutoCloseable {
     /** A render that waits holds a few megabytes, which is what bounds this. */
     private static final int MOST_STAND_INS = 16;
 
-    /** A tool that has waited so long for a core goes ahead, since those that hold the cores may be waiting too. */
-    private static final Duration PATIENCE_FOR_A_CORE = Duration.ofMillis(500);
+    /** After this, a render goes on but lets the next one begin, since it may be large or be waiting for something. */
+    private static final Duration LONGEST_TURN = Duration.ofMillis(500);
 
     private final PlanRunner runner;
     private final Semaphore cores = new Semaphore(Runtime.getRuntime().availableProcessors(), true);
@@ -63,17 +63,19 @@ public final class RenderLanes implements AutoCloseable {
     }
 
     private RenderResult onACore(Supplier<RenderResult> render) {
-        boolean hasCore = false;
         try {
-            hasCore = cores.tryAcquire(PATIENCE_FOR_A_CORE.toMillis(), TimeUnit.MILLISECONDS);
-            return render.get();
+            cores.acquire();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new ProblemException(Reason.UNAVAILABLE, "the render was stopped", "", e);
+        }
+        var turn = new CompletableFuture<Void>();
+        var unused = turn.orTimeout(LONGEST_TURN.toMillis(), TimeUnit.MILLISECONDS)
+                .whenComplete((ended, late) -> cores.release());
+        try {
+            return render.get();
         } finally {
-            if (hasCore) {
-                cores.release();
-            }
+            turn.complete(null);
         }
     }
 

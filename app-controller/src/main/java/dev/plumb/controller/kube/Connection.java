@@ -52,7 +52,7 @@ final class Connection implements Liveness.Prober, AutoCloseable {
     private final HttpUrl baseUrl;
     private final List<Protocol> protocols;
     private final Duration readTimeout;
-    private final ConnectionPool pool = new ConnectionPool(32, 5, TimeUnit.MINUTES);
+    private final ConnectionPool pool = PoolUpkeep.newPool(32, Duration.ofMinutes(5));
     private final Liveness liveness = new Liveness(this);
     private volatile Session session;
     private volatile boolean sawMarkedSuccess;

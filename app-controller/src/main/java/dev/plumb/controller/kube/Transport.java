@@ -19,7 +19,6 @@ import java.util.StringJoiner;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import okhttp3.Call;
-import okhttp3.MediaType;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
@@ -88,7 +87,7 @@ record Transport(
 
     JsonNode write(String method, String path, String contentType, JsonNode body) {
         return send(
-                request(path).method(method, RequestBody.create(Json.bytes(body), MediaType.get(contentType))),
+                request(path).header("Content-Type", contentType).method(method, RequestBody.create(Json.bytes(body))),
                 call -> fence.run(),
                 Transport::tree);
     }

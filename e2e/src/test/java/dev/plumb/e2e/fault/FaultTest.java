@@ -21,6 +21,7 @@ class FaultTest {
     private static final int FAULTS = Integer.getInteger("faults", 25);
     private static final long SEED = Long.getLong("seed", 1);
     private static final int APPLICATIONS = 50;
+    private static final int FAULTS_PER_REPORT = 100;
 
     @Test
     void deletesNothingWrongRunsNoHookTwiceReleasesOnlyWhatIsApprovedAndConverges(Scene shared) throws Exception {
@@ -47,12 +48,17 @@ class FaultTest {
         var unused = releases.promote(() -> {});
 
         var caused = new EnumMap<Fault, Integer>(Fault.class);
+        int passed = 0;
         for (Fault fault : Fault.schedule(FAULTS, new Random(SEED))) {
             saboteur.cause(fault);
             caused.merge(fault, 1, Integer::sum);
             assertThat(auditor.offences())
                     .as("with seed %d, after %s", SEED, caused)
                     .isEmpty();
+            passed++;
+            if (passed % FAULTS_PER_REPORT == 0) {
+                System.out.printf("Seed %d: no offence after %d of %d faults%n", SEED, passed, FAULTS);
+            }
         }
 
         String amidFaults = releases.requests().toString();

@@ -69,11 +69,15 @@ class AlertRulesTest {
                         alertState("PlumbNotificationsFailing", "service", scene.name())))
                 .containsOnly("pending"));
 
-        assertThat(get("targets").at("/activeTargets/0/lastError").asString()).isEmpty();
         assertThat(get("rules").at("/groups/0/rules"))
                 .hasSameSizeAs(RULE_FILE.at("/groups/0/rules"))
                 .allSatisfy(rule -> assertThat(Json.text(rule, "health")).isEqualTo("ok"));
-        RULE_FILE.at("/groups/0/rules").forEach(this::assertNamesOnlyWhatIsServed);
+        // A scrape that outlasts its one-second interval fails, and hides every series until the next one succeeds.
+        Wait.await().untilAsserted(() -> {
+            String scrapeError = get("targets").at("/activeTargets/0/lastError").asString();
+            assertThat(scrapeError).isEmpty();
+            RULE_FILE.at("/groups/0/rules").forEach(this::assertNamesOnlyWhatIsServed);
+        });
     }
 
     private void assertNamesOnlyWhatIsServed(JsonNode rule) {

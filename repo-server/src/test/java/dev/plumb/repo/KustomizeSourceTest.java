@@ -172,6 +172,33 @@ class KustomizeSourceTest {
     }
 
     @Test
+    void pullsAChartFromItsRepositoryAndFollowsItsNewVersionsUnlessOneIsNamed() throws IOException {
+        try (var charts = new WebFolder()) {
+            String chart = "name: web, repo: '" + charts.url() + "', valuesInline: {a: ours}";
+            rig.setting("kustomize.buildOptions", "--enable-helm");
+            rig.repo.commit(Map.of(
+                    "pinned/kustomization.yaml", "helmCharts: [{" + chart + ", version: 1.0.0}]",
+                    "newest/kustomization.yaml", "helmCharts: [{" + chart + "}]"));
+            publish(charts, "1.0.0");
+            assertThat(rig.data("path: pinned")).isEqualTo("{'a':'ours','version':'1.0.0'}");
+            assertThat(rig.data("path: newest")).isEqualTo("{'a':'ours','version':'1.0.0'}");
+
+            publish(charts, "1.1.0");
+            assertThat(rig.data("path: pinned")).as("the cached render").contains("1.0.0");
+            assertThat(rig.data("path: newest")).contains("1.1.0");
+        }
+    }
+
+    /** Makes this the one version of the chart web. */
+    private static void publish(WebFolder charts, String version) {
+        charts.files.put("/web-" + version + ".tgz", Tarball.chart("web", version));
+        charts.put(
+                "/index.yaml",
+                "{apiVersion: v1, entries: {web: [{apiVersion: v2, name: web, version: %1$s, urls: [web-%1$s.tgz]}]}}"
+                        .formatted(version));
+    }
+
+    @Test
     void aRemoteBaseIsFollowedWhenItMovesAndOnlyThen() {
         GitRepo remote = rig.host.repo("team/base");
         remote.commit(Map.of("base/kustomization.yaml", "resources: [a.yaml]", "base/a.yaml", configMap("one")));

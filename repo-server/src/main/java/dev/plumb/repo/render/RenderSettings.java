@@ -62,6 +62,9 @@ public record RenderSettings(
     private static final String DEPTH = "plumb.manifests.max.depth";
     private static final String KUSTOMIZE_PATH = "kustomize.path.";
     private static final List<String> ALWAYS_SHOWN = List.of("PATH", "HELM_PLUGINS", "HELM_SECRETS_*");
+    /** Stands for {@link ToolMemory#defaultLimit()}, which is slow to work out and so waits until a tool runs. */
+    private static final long DEFAULT_MEMORY = 0;
+
     private static final int DEEPEST = 400;
     private static final long GIGABYTE = 1_000_000_000;
     private static final Pattern QUANTITY = Pattern.compile("(\\d{1,15}(?:\\.\\d{1,9})?)(?:([kKMGT])(i?))?B?");
@@ -95,7 +98,7 @@ public record RenderSettings(
                 valueFileSchemes,
                 kustomizeOptions,
                 kustomizePaths,
-                0,
+                DEFAULT_MEMORY,
                 List.of(),
                 List.of());
     }
@@ -120,7 +123,7 @@ public record RenderSettings(
     }
 
     long toolMemoryOrDefault() {
-        return toolMemory == 0 ? ToolMemory.defaultLimit() : toolMemory;
+        return toolMemory == DEFAULT_MEMORY ? ToolMemory.defaultLimit() : toolMemory;
     }
 
     /** The error for going over the limit that a key of {@code argocd-cmd-params-cm} sets. */
@@ -168,7 +171,7 @@ public record RenderSettings(
                         .filter(key -> key.startsWith(KUSTOMIZE_PATH))
                         .collect(Collectors.toUnmodifiableMap(
                                 key -> key.substring(KUSTOMIZE_PATH.length()), settings::text)),
-                bytes(parameters, TOOL_MEMORY, 0),
+                parameters.text(TOOL_MEMORY).isEmpty() ? DEFAULT_MEMORY : bytes(parameters, TOOL_MEMORY, 0),
                 List.of(parameters.text("plumb.render.env").split("[,\\s]+")),
                 List.of(parameters.text("reposerver.plugin.tar.exclusions").split("\\s*;\\s*")));
     }

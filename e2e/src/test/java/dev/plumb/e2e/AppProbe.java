@@ -8,7 +8,7 @@ import tools.jackson.databind.JsonNode;
 
 /** A {@link Probe} for an Application. */
 public final class AppProbe extends Probe {
-    AppProbe(LabCluster cluster, String namespace, String name) {
+    public AppProbe(LabCluster cluster, String namespace, String name) {
         super(cluster, "Application", namespace, name);
     }
 

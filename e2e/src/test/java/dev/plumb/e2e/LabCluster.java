@@ -48,7 +48,7 @@ public final class LabCluster implements AutoCloseable {
     private final KubeClient kube;
     private final Map<String, ApiType> types = new ConcurrentHashMap<>();
 
-    LabCluster(ControlPlane plane) {
+    public LabCluster(ControlPlane plane) {
         this.plane = plane;
         this.kube = KubeClient.connect(Kubeconfig.load(plane.kubeconfig(), ""));
     }

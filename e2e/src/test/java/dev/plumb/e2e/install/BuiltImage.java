@@ -8,6 +8,8 @@ import dev.plumb.e2e.Lab;
 import dev.plumb.e2e.Ran;
 import dev.plumb.sandbox.process.Child;
 import dev.plumb.sandbox.process.Folders;
+import dev.plumb.sandbox.program.Program;
+import dev.plumb.sandbox.program.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,12 +27,29 @@ import tools.jackson.databind.JsonNode;
  */
 record BuiltImage(Path root, JsonNode config) {
     static BuiltImage build() throws IOException {
-        assertThat(Stream.of("buildah", "bwrap", "debootstrap", "micromamba")
+        requirePrograms("Debian's bubblewrap", "bwrap");
+        Path folder = runBuild();
+        return new BuiltImage(
+                folder.resolve("root"),
+                Json.parse(Files.readString(folder.resolve("image.json"))).at("/OCIv1/config"));
+    }
+
+    /** A folder with the archives of this image and of those in neighbours.Dockerfile, each as localhost/NAME:trial. */
+    static Path archives() {
+        return runBuild(Programs.find(Program.ARGOCD).toString()).resolve("archives");
+    }
+
+    static void requirePrograms(String packages, String... programs) {
+        assertThat(Stream.of(programs)
                         .filter(program -> Ran.process(List.of("sh", "-c", "command -v " + program), Map.of())
                                         .exit()
                                 != 0))
-                .as("Programs missing from PATH. Install micromamba, and Debian's buildah, bubblewrap and debootstrap")
+                .as("Programs that are missing. Install " + packages)
                 .isEmpty();
+    }
+
+    private static Path runBuild(String... arguments) {
+        requirePrograms("micromamba, and Debian's buildah and debootstrap", "buildah", "debootstrap", "micromamba");
         assertThat(new UnixSystem().getUid())
                 .as("The user's id. Run this as root, which debootstrap needs, as does starting Plumb as another user")
                 .isZero();
@@ -38,11 +57,10 @@ record BuiltImage(Path root, JsonNode config) {
         Folders.delete(folder);
         System.err.println("Building the image. Follow it in " + folder.resolve("build.log"));
         String script = Lab.home().resolve("e2e/src/test/image/build").toString();
-        Child.start("build", folder, List.of(script, folder.toString()), Map.of())
-                .awaitSuccess(Duration.ofMinutes(40));
-        return new BuiltImage(
-                folder.resolve("root"),
-                Json.parse(Files.readString(folder.resolve("image.json"))).at("/OCIv1/config"));
+        List<String> command = Stream.concat(Stream.of(script, folder.toString()), Stream.of(arguments))
+                .toList();
+        Child.start("build", folder, command, Map.of()).awaitSuccess(Duration.ofMinutes(40));
+        return folder;
     }
 
     /** As UID:GID. */

@@ -3,13 +3,18 @@ package dev.plumb.e2e.install;
 import dev.plumb.e2e.Doc;
 import dev.plumb.e2e.Lab;
 import dev.plumb.e2e.Ran;
+import dev.plumb.sandbox.git.GitFile;
 import dev.plumb.sandbox.process.Folders;
 import dev.plumb.sandbox.program.Program;
 import dev.plumb.sandbox.program.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Runs the real Helm on charts/plumb, for a release named plumb. */
 record Chart(Path scratch, Path kubeconfig, String namespace) {
@@ -39,5 +44,25 @@ record Chart(Path scratch, Path kubeconfig, String namespace) {
         var command = new ArrayList<>(List.of(Programs.find(Program.HELM).toString(), "--namespace", namespace));
         command.addAll(List.of(arguments));
         return Ran.process(command, Map.of("KUBECONFIG", kubeconfig.toString(), "HOME", scratch.toString()));
+    }
+
+    /** The chart and the folder that it links to, for committing to a repository. */
+    static Map<String, Object> files() throws IOException {
+        Map<String, Object> files = new HashMap<>();
+        for (String folder : List.of("charts", "manifests")) {
+            try (Stream<Path> paths = Files.walk(Lab.home().resolve(folder))) {
+                for (Path path : paths.toList()) {
+                    String name = Lab.home().relativize(path).toString();
+                    if (Files.isSymbolicLink(path)) {
+                        files.put(
+                                name,
+                                GitFile.symlink(Files.readSymbolicLink(path).toString()));
+                    } else if (Files.isRegularFile(path)) {
+                        files.put(name, Files.readString(path));
+                    }
+                }
+            }
+        }
+        return files;
     }
 }

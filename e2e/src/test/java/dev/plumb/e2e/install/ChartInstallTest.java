@@ -6,15 +6,11 @@ import dev.plumb.api.json.Json;
 import dev.plumb.e2e.AppProbe;
 import dev.plumb.e2e.Doc;
 import dev.plumb.e2e.Docs;
-import dev.plumb.e2e.Lab;
 import dev.plumb.e2e.LabTest;
 import dev.plumb.e2e.Probe;
 import dev.plumb.e2e.Scene;
-import dev.plumb.sandbox.git.GitFile;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -94,7 +90,7 @@ class ChartInstallTest {
 
     /** An Application for the chart in Git finds Helm's objects in sync, and then carries out an upgrade. */
     private static AppProbe managesItself(Scene scene) throws IOException {
-        Map<String, Object> files = checkout("charts", "manifests");
+        Map<String, Object> files = Chart.files();
         files.put("ours.yaml", EVERYTHING);
         scene.engine().start();
         Probe controller = scene.control("Deployment", "plumb-controller");
@@ -148,24 +144,5 @@ class ChartInstallTest {
     /** The API server warns of an unknown field, and of a Pod that the restricted level forbids. */
     private static void assertInstalls(Chart chart, String verb, Doc values) {
         assertThat(chart.run(verb, values).succeeded().err()).doesNotContain("unknown field", "PodSecurity");
-    }
-
-    private static Map<String, Object> checkout(String... folders) throws IOException {
-        Map<String, Object> files = new HashMap<>();
-        for (String folder : folders) {
-            try (Stream<Path> paths = Files.walk(Lab.home().resolve(folder))) {
-                for (Path path : paths.toList()) {
-                    String name = Lab.home().relativize(path).toString();
-                    if (Files.isSymbolicLink(path)) {
-                        files.put(
-                                name,
-                                GitFile.symlink(Files.readSymbolicLink(path).toString()));
-                    } else if (Files.isRegularFile(path)) {
-                        files.put(name, Files.readString(path));
-                    }
-                }
-            }
-        }
-        return files;
     }
 }

@@ -2,17 +2,13 @@ package dev.plumb.e2e.install;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plumb.api.model.Names;
 import dev.plumb.e2e.Doc;
 import dev.plumb.e2e.Docs;
 import dev.plumb.e2e.LabTest;
 import dev.plumb.e2e.Ran;
 import dev.plumb.e2e.Scene;
 import dev.plumb.sandbox.program.Program;
-import dev.plumb.sandbox.sops.AgeKeyPair;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -25,8 +21,6 @@ class ImageTrial {
     /** As OpenShift assigns them: a user that the image does not know, in root's group. */
     private static final String ASSIGNED_USER = "1000680000:0";
 
-    private static final List<String> SOURCES = List.of("plain", "helm", "kustomize", "jsonnet", "sops");
-
     private static BuiltImage image;
 
     @BeforeAll
@@ -38,13 +32,14 @@ class ImageTrial {
     void theSingleInstallSyncsEverySourceAsAnAssignedUserAndOutlivesItsToken(Scene scene) throws IOException {
         Doc deployment = Install.apply(scene, "single").get("Deployment", "plumb");
         var plumb = new ImagePod(scene, image, deployment, ASSIGNED_USER, Map.of());
-        AgeKeyPair key = createApplications(scene);
-        releases(scene, key, "first");
+        EverySource sources =
+                EverySource.create(scene, scene.name(), scene.repo().url());
+        sources.release("first");
         assertServesTheApi(scene, plumb);
         assertNoComplaint(plumb);
 
         plumb.rotateToken();
-        releases(scene, key, "second");
+        sources.release("second");
 
         assertThat(scene.cluster().list("Lease", scene.name())).isNotEmpty();
         plumb.terminate();
@@ -65,7 +60,7 @@ class ImageTrial {
                 new ImagePod(scene, image, install.get("Deployment", "plumb-controller"), image.user(), services);
         var server = new ImagePod(scene, image, install.get("Deployment", "plumb-server"), image.user(), services);
 
-        releases(scene, createApplications(scene), "first");
+        EverySource.create(scene, scene.name(), scene.repo().url()).release("first");
         assertServesTheApi(scene, server);
         List.of(repoServer, controller, server).forEach(ImageTrial::assertNoComplaint);
     }
@@ -103,54 +98,9 @@ class ImageTrial {
                 .contains("source: shared objects file");
     }
 
-    /** One for each source, and the key that opens the encrypted one. */
-    private static AgeKeyPair createApplications(Scene scene) {
-        AgeKeyPair key = AgeKeyPair.generate();
-        scene.apply(Doc.of(key.secret("age", "default")));
-        scene.repo().commit(files(key, "initial"));
-        SOURCES.forEach(
-                source -> scene.apply(Docs.application(source, scene.repo().url(), source, scene.name())));
-        return key;
-    }
-
-    /** Commits a value to every source, and waits until each has brought it to the cluster. */
-    private static void releases(Scene scene, AgeKeyPair key, String value) {
-        String commit = scene.repo().commit(files(key, value));
-        SOURCES.forEach(source ->
-                scene.live("Application", source).set("metadata.annotations[" + Names.REFRESH + "]", "normal"));
-        for (String source : SOURCES) {
-            scene.live("Application", source)
-                    .expect("status.sync.revision", commit)
-                    .expect("status.sync.status", "Synced");
-            scene.live("Secret", source)
-                    .expect("data.key", Base64.getEncoder().encodeToString(value.getBytes(StandardCharsets.UTF_8)));
-        }
-    }
-
-    /** Each source makes a Secret of its own name that holds the value, and only its tool can put the value there. */
-    private static Map<String, Object> files(AgeKeyPair key, String value) {
-        return Map.of(
-                "plain/secret.yaml",
-                Docs.secret("plain", Map.of("key", value)),
-                "helm/Chart.yaml",
-                "{apiVersion: v2, name: shop, version: 1.0.0}",
-                "helm/values.yaml",
-                "value: " + value,
-                "helm/templates/secret.yaml",
-                Docs.secret("helm", Map.of("key", "{{ .Values.value }}")),
-                "kustomize/kustomization.yaml",
-                "secretGenerator: [{name: kustomize, literals: [key=%s], options: {disableNameSuffixHash: true}}]"
-                        .formatted(value),
-                "jsonnet/secret.jsonnet",
-                "{apiVersion: 'v1', kind: 'Secret', metadata: {name: 'jsonnet'}, data: {key: std.base64('%s')}}"
-                        .formatted(value),
-                "sops/secret.yaml",
-                key.encrypt("secret.yaml", Docs.secret("sops", Map.of("key", value)), AgeKeyPair.DATA_ONLY));
-    }
-
     private static void assertServesTheApi(Scene scene, ImagePod server) {
-        InstallTest.logIn(scene, server.address());
-        assertThat(InstallTest.plumb(scene, "app", "list").succeeded().out()).contains(SOURCES);
+        InstallTest.logIn(scene, scene.name(), server.address());
+        assertThat(InstallTest.plumb(scene, "app", "list").succeeded().out()).contains(EverySource.NAMES);
     }
 
     /** What a library logs, and carries on from, when it cannot write where it expects to. */

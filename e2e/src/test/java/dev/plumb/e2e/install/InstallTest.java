@@ -125,7 +125,7 @@ class InstallTest {
                                 .path("spec")));
         Probe app = scene.live("Application", scene.name()).appears();
         set.expect("status.conditions[type=ResourcesUpToDate].status", "True");
-        logIn(scene, server.address());
+        logIn(scene, scene.name(), server.address());
 
         plumb(scene, "app", "sync", scene.name()).succeeded();
         app.expect("status.health.status", "Healthy");
@@ -152,19 +152,15 @@ class InstallTest {
         kept.gone();
     }
 
-    static void logIn(Scene scene, String address) {
-        String password =
-                scene.live("Secret", "argocd-initial-admin-secret").appears().text("data.password");
-        plumb(
-                        scene,
-                        "login",
-                        address,
-                        "--insecure",
-                        "--username",
-                        "admin",
-                        "--password",
-                        new String(Base64.getDecoder().decode(password), UTF_8))
+    static void logIn(Scene scene, String controlNamespace, String address) {
+        String password = initialPassword(scene, controlNamespace);
+        plumb(scene, "login", address, "--insecure", "--username", "admin", "--password", password)
                 .succeeded();
+    }
+
+    static String initialPassword(Scene scene, String controlNamespace) {
+        Probe secret = new Probe(scene.cluster(), "Secret", controlNamespace, "argocd-initial-admin-secret");
+        return new String(Base64.getDecoder().decode(secret.appears().text("data.password")), UTF_8);
     }
 
     /** With no kubeconfig, so that the login is the only way in. */

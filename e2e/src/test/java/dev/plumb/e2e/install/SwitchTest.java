@@ -1,6 +1,5 @@
 package dev.plumb.e2e.install;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plumb.api.config.ArgoCdComponent;
@@ -13,7 +12,6 @@ import dev.plumb.e2e.LabTest;
 import dev.plumb.e2e.Probe;
 import dev.plumb.e2e.Ran;
 import dev.plumb.e2e.Scene;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -91,8 +89,6 @@ class SwitchTest {
         assertThat(scene.live("ConfigMap", "settings").exists()).isTrue();
         assertThat(replicas(scene)).containsOnly("0");
 
-        String password =
-                scene.live("Secret", "argocd-initial-admin-secret").appears().text("data.password");
         InstallTest.plumb(
                         scene,
                         "login",
@@ -101,7 +97,7 @@ class SwitchTest {
                         "--username",
                         "admin",
                         "--password",
-                        new String(Base64.getDecoder().decode(password), UTF_8))
+                        InstallTest.initialPassword(scene, scene.name()))
                 .succeeded();
         InstallTest.plumb(scene, "app", "diff", scene.name()).succeeded();
         List.of(controller, server).forEach(InstallTest::assertNothingWasRefused);

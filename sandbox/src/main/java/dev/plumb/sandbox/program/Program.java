@@ -23,7 +23,12 @@ public enum Program {
     GRPCURL("grpcurl", "grpcurl", "1.9.3"),
     PROMETHEUS("prometheus", "prometheus", "2.34.0"),
     FIREFOX("firefox", "firefox", "157.0"),
-    GECKODRIVER("geckodriver", "geckodriver", "0.37.1");
+    GECKODRIVER("geckodriver", "geckodriver", "0.37.1"),
+    KUBE_SCHEDULER("kube-scheduler", "kubernetes-server", "1.34.3"),
+    KUBELET("kubelet", "kubernetes-server", "1.34.3"),
+    KUBE_PROXY("kube-proxy", "kubernetes-server", "1.34.3"),
+    COREDNS("coredns", "coredns", "1.8.4"),
+    TRAEFIK("traefik", "traefik", "3.7.1");
 
     private final String command;
     private final String condaPackage;

@@ -18,7 +18,7 @@ record PublishedFile(URI file, URI checksums, String member) {
         boolean linux = platform.os().equals("linux");
         return switch (program) {
             case KUBECTL -> Optional.of(kubernetes(program, platform));
-            case KUBE_APISERVER, KUBE_CONTROLLER_MANAGER ->
+            case KUBE_APISERVER, KUBE_CONTROLLER_MANAGER, KUBE_SCHEDULER, KUBELET, KUBE_PROXY ->
                 linux ? Optional.of(kubernetes(program, platform)) : Optional.empty();
             case ETCD -> {
                 String name = "etcd-v" + version + "-" + target;
@@ -59,7 +59,8 @@ record PublishedFile(URI file, URI checksums, String member) {
                         "sops-v" + version + "." + platform.os() + "." + platform.arch(),
                         "sops-v" + version + ".checksums.txt",
                         "");
-            case AGE_KEYGEN, GITEA, REDIS_SERVER, GRPCURL, PROMETHEUS, FIREFOX, GECKODRIVER -> Optional.empty();
+            case AGE_KEYGEN, GITEA, REDIS_SERVER, GRPCURL, PROMETHEUS, FIREFOX, GECKODRIVER, COREDNS, TRAEFIK ->
+                Optional.empty();
         };
     }
 

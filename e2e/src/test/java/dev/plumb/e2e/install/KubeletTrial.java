@@ -1,0 +1,239 @@
+package dev.plumb.e2e.install;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.plumb.e2e.AppProbe;
+import dev.plumb.e2e.Doc;
+import dev.plumb.e2e.Docs;
+import dev.plumb.e2e.Lab;
+import dev.plumb.e2e.LabCluster;
+import dev.plumb.e2e.LabTest;
+import dev.plumb.e2e.Ran;
+import dev.plumb.e2e.Scene;
+import dev.plumb.e2e.Wait;
+import dev.plumb.sandbox.program.Program;
+import dev.plumb.sandbox.program.Programs;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/** Runs the image under a real kubelet. Its name keeps it out of {@code mvn verify}. */
+@LabTest
+@Execution(ExecutionMode.SAME_THREAD)
+class KubeletTrial {
+    private static final String PLUMB = "localhost/plumb:trial";
+    private static final String ARGO_CD = "localhost/argocd:trial";
+    private static final String WORKLOAD = "localhost/pause:trial";
+
+    /** The small requests let every Pod of a rolling update fit on a node with two cores. */
+    private static final Doc VALUES = Doc.yaml("""
+            image: {repository: localhost/plumb, tag: trial}
+            installCrds: false
+            workload: {resources: {requests: {cpu: 50m}}}
+            """);
+
+    private static RealNode node;
+    private static LabCluster cluster;
+
+    private Scene scene;
+
+    @BeforeAll
+    static void startNode() {
+        System.setProperty("plumb.home", Lab.home().toString());
+        node = new RealNode();
+        cluster = new LabCluster(node).withCrds();
+    }
+
+    @AfterAll
+    static void stopNode() {
+        if (cluster != null) {
+            cluster.close();
+        }
+    }
+
+    @BeforeEach
+    void enter(Scene shared) {
+        scene = shared.isolated(cluster);
+    }
+
+    @AfterEach
+    void keepTheLogsAndFreeTheNode() {
+        kubectl("cluster-info", "dump", "--output-directory=" + node.folder());
+        kubectl("delete", "namespace", scene.controlNamespace(), scene.name());
+    }
+
+    @Test
+    void theChartServesBehindAnIngressWithAPluginAndWatchesRealPods() {
+        install(VALUES.with("""
+                insecure: true
+                ingress: {enabled: true, host: localhost, annotations: {traefik.ingress.kubernetes.io/router.tls: "true"}}
+                pluginServerImage: %1$s
+                plugins:
+                  fill: {image: "%1$s", spec: {discover: {fileName: "*.template"}, generate: {command: [cat, web.template]}}}
+                """.formatted(ARGO_CD)));
+        everySource().release("first");
+
+        Doc hook = Docs.job("migrate", WORKLOAD)
+                .argo("hook", "PreSync")
+                .set("spec.template.spec.containers.0.command", List.of("true"));
+        AppProbe app = scene.deploy(
+                        application("web"),
+                        Map.of("web/web.template", hook + "\n---\n" + Docs.deployment("web", WORKLOAD)))
+                .healthy();
+        scene.live("Job", "migrate").expect("status.succeeded", 1);
+
+        InstallTest.logIn(scene, scene.controlNamespace(), node.ingress());
+        assertThat(InstallTest.plumb(scene, "app", "logs", app.name(), "--kind", "Deployment", "--name", "web")
+                        .succeeded()
+                        .out())
+                .contains("started");
+        argocd("login", node.ingress(), "--grpc-web", "--insecure", "--username=admin", "--password=" + password());
+        assertThat(argocd("app", "list")).contains(EverySource.NAMES);
+        assertNoContainerRestarted();
+    }
+
+    @Test
+    void aChartThatRunsAwayIsEndedBeforeTheContainersMemoryLimit() {
+        install(VALUES.set("workload.resources.limits.memory", "1Gi"));
+        EverySource sources = everySource();
+        scene.repo()
+                .commit(Map.of(
+                        "greedy/Chart.yaml",
+                        "{apiVersion: v2, name: greedy, version: 1.0.0}",
+                        "greedy/templates/two-gigabytes.yaml",
+                        "{{ $kept := list }}{{ range until 2000 }}"
+                                + "{{ $kept = append $kept (repeat 100000 \"0123456789\") }}{{ end }}"));
+
+        assertThat(scene.create(application("greedy")).condition("ComparisonError"))
+                .contains("plumb.render.max.memory");
+
+        sources.release("afterwards");
+        assertNoContainerRestarted();
+    }
+
+    @Test
+    void plumbReplacesItsOwnPodsAndMakesItselfHighlyAvailableAndSingleAgain() throws IOException {
+        install(VALUES);
+        EverySource sources = everySource();
+        Map<String, Object> files = Chart.files();
+        files.put("ours.yaml", VALUES);
+        Doc itself = application("charts/plumb")
+                .syncOptions("PruneLast=true")
+                .set("spec.destination.namespace", scene.controlNamespace())
+                .set("spec.source.helm", Map.of("releaseName", "plumb", "valueFiles", List.of("/ours.yaml")));
+        scene.deploy(itself, files).healthy();
+
+        pushValues(VALUES.set("workload.args", List.of("--log-format=json")));
+        awaitUpgrade("plumb");
+        sources.release("upgraded");
+
+        pushValues(VALUES.set("highAvailability", true));
+        scene.control("Deployment", "plumb-controller").appears();
+        sources.release("while-the-new-pods-lack-their-key");
+        scene.install(Docs.secret(
+                "plumb-repo-server-key", Map.of("key", UUID.randomUUID().toString())));
+        awaitUpgrade("plumb-controller", "plumb-repo-server", "plumb-server");
+        sources.release("highly-available");
+
+        pushValues(VALUES);
+        assertThat(scene.app().condition("DeletionPausedWarning")).contains("plumb-controller");
+        scene.cli("app", "confirm-deletion", scene.name(), "--yes").succeeded();
+        awaitUpgrade("plumb");
+        sources.release("single");
+        assertNoContainerRestarted();
+    }
+
+    @Test
+    void aRunningArgoCdIsSwitchedToPlumbAndBackWithNoWorkloadRestarted() {
+        RealArgoCd.install(scene, ARGO_CD);
+        awaitRollouts();
+        AppProbe app = scene.deploy(application("."), Scene.files(Docs.deployment("web", WORKLOAD)))
+                .healthy();
+        List<String> workload = podIds();
+        argocd("login", "--port-forward", "--username=admin", "--password=" + password(), "--insecure");
+
+        // Pods find the repository at an address that this process cannot reach, so the check can only report an error.
+        scene.cli("switch", "--image", PLUMB, "--accept-differences", "--yes").succeeded();
+
+        app.synced(scene.push(Docs.configMap("by-plumb")));
+        assertThat(argocd("app", "list", "--port-forward")).contains(app.name());
+        assertNoContainerRestarted();
+
+        scene.cli("switch", "--back", "--yes").succeeded();
+
+        app.synced(scene.push(Docs.configMap("by-argo-cd")));
+        assertThat(podIds()).isEqualTo(workload);
+    }
+
+    private void install(Doc values) {
+        scene.live("Namespace", scene.controlNamespace())
+                .set("metadata.labels[pod-security.kubernetes.io/enforce]", "restricted");
+        new Chart(scene.folder(), cluster.kubeconfig(), scene.controlNamespace())
+                .run("install", values)
+                .succeeded();
+        awaitRollouts();
+    }
+
+    private void pushValues(Doc values) {
+        scene.push(Map.of("ours.yaml", values));
+    }
+
+    private void awaitUpgrade(String... deployments) {
+        scene.app().refresh().synced(scene.repo().head()).healthy();
+        assertThat(cluster.list("Deployment", scene.controlNamespace()))
+                .map(deployment -> Doc.of(deployment).name())
+                .containsExactlyInAnyOrder(deployments);
+    }
+
+    private void awaitRollouts() {
+        kubectl("rollout", "status", "deployments,statefulsets", "--timeout=" + Wait.LIMIT.toSeconds() + "s");
+    }
+
+    private void assertNoContainerRestarted() {
+        assertThat(cluster.list("Pod", scene.controlNamespace()))
+                .flatMap(pod -> pod.findValuesAsString("restartCount"))
+                .containsOnly("0");
+    }
+
+    private List<String> podIds() {
+        return cluster.list("Pod", scene.name()).stream()
+                .map(pod -> Doc.of(pod).text("metadata.uid"))
+                .toList();
+    }
+
+    private EverySource everySource() {
+        return EverySource.create(scene, scene.controlNamespace(), RealNode.urlOf(scene.repo()));
+    }
+
+    private Doc application(String path) {
+        return scene.application(path).set("spec.source.repoURL", RealNode.urlOf(scene.repo()));
+    }
+
+    private String password() {
+        return InstallTest.initialPassword(scene, scene.controlNamespace());
+    }
+
+    @CanIgnoreReturnValue
+    private String kubectl(String... arguments) {
+        return cluster.kubectl(Stream.concat(Stream.of("--namespace", scene.controlNamespace()), Stream.of(arguments))
+                .toArray(String[]::new));
+    }
+
+    @CanIgnoreReturnValue
+    private String argocd(String... arguments) {
+        List<String> command = Stream.concat(
+                        Stream.of(Programs.find(Program.ARGOCD).toString()), Stream.of(arguments))
+                .toList();
+        return Ran.process(command, scene.environment()).succeeded().out();
+    }
+}

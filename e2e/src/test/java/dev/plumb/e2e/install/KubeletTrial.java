@@ -15,6 +15,7 @@ import dev.plumb.e2e.Wait;
 import dev.plumb.sandbox.program.Program;
 import dev.plumb.sandbox.program.Programs;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -49,7 +50,6 @@ class KubeletTrial {
 
     @BeforeAll
     static void startNode() {
-        System.setProperty("plumb.home", Lab.home().toString());
         node = new RealNode();
         cluster = new LabCluster(node).withCrds();
     }
@@ -58,6 +58,8 @@ class KubeletTrial {
     static void stopNode() {
         if (cluster != null) {
             cluster.close();
+        } else if (node != null) {
+            node.close();
         }
     }
 
@@ -147,10 +149,9 @@ class KubeletTrial {
 
         pushValues(VALUES);
         assertThat(scene.app().condition("DeletionPausedWarning")).contains("plumb-controller");
-        scene.cli("app", "confirm-deletion", scene.name(), "--yes").succeeded();
+        plumb("app", "confirm-deletion", scene.name(), "--yes");
         awaitUpgrade("plumb");
         sources.release("single");
-        assertNoContainerRestarted();
     }
 
     @Test
@@ -159,20 +160,21 @@ class KubeletTrial {
         awaitRollouts();
         AppProbe app = scene.deploy(application("."), Scene.files(Docs.deployment("web", WORKLOAD)))
                 .healthy();
-        List<String> workload = podIds();
+        List<String> workload = workloadContainers();
         argocd("login", "--port-forward", "--username=admin", "--password=" + password(), "--insecure");
 
-        // Pods find the repository at an address that this process cannot reach, so the check can only report an error.
-        scene.cli("switch", "--image", PLUMB, "--accept-differences", "--yes").succeeded();
+        plumb("switch", "--image", PLUMB, "--yes");
 
+        awaitArgoCdsNamesToRun(PLUMB);
         app.synced(scene.push(Docs.configMap("by-plumb")));
         assertThat(argocd("app", "list", "--port-forward")).contains(app.name());
         assertNoContainerRestarted();
 
-        scene.cli("switch", "--back", "--yes").succeeded();
+        plumb("switch", "--back", "--yes");
 
+        awaitArgoCdsNamesToRun(ARGO_CD);
         app.synced(scene.push(Docs.configMap("by-argo-cd")));
-        assertThat(podIds()).isEqualTo(workload);
+        assertThat(workloadContainers()).isNotEmpty().isEqualTo(workload);
     }
 
     private void install(Doc values) {
@@ -193,6 +195,21 @@ class KubeletTrial {
         assertThat(cluster.list("Deployment", scene.controlNamespace()))
                 .map(deployment -> Doc.of(deployment).name())
                 .containsExactlyInAnyOrder(deployments);
+        assertNoContainerRestarted();
+    }
+
+    /** Waits until the controller and the server have Pods of this image, and of no other. */
+    private void awaitArgoCdsNamesToRun(String image) {
+        for (String name : List.of("argocd-application-controller", "argocd-server")) {
+            Wait.until(
+                    "the Pods of " + name + " to run " + image,
+                    () -> kubectl(
+                            "get",
+                            "pods",
+                            "--selector=app.kubernetes.io/name=" + name,
+                            "--output=jsonpath={.items[*].spec.containers[0].image}"),
+                    image::equals);
+        }
     }
 
     private void awaitRollouts() {
@@ -205,9 +222,9 @@ class KubeletTrial {
                 .containsOnly("0");
     }
 
-    private List<String> podIds() {
+    private List<String> workloadContainers() {
         return cluster.list("Pod", scene.name()).stream()
-                .map(pod -> Doc.of(pod).text("metadata.uid"))
+                .flatMap(pod -> pod.findValuesAsString("containerID").stream())
                 .toList();
     }
 
@@ -227,6 +244,17 @@ class KubeletTrial {
     private String kubectl(String... arguments) {
         return cluster.kubectl(Stream.concat(Stream.of("--namespace", scene.controlNamespace()), Stream.of(arguments))
                 .toArray(String[]::new));
+    }
+
+    /**
+     * Runs the command with the kubeconfig, so it reads repositories itself. Their URLs name the node, whose address
+     * means nothing outside its namespace: the Git host answers for them, as the command's proxy.
+     */
+    private void plumb(String... arguments) {
+        Map<String, String> environment = new HashMap<>(scene.environment());
+        String gitHost = Lab.shared().git().url();
+        environment.putAll(Map.of("HTTP_PROXY", gitHost, "http_proxy", gitHost, "NO_PROXY", "", "no_proxy", ""));
+        Ran.process(Ran.plumbCommand(arguments), environment).succeeded();
     }
 
     @CanIgnoreReturnValue

@@ -40,6 +40,9 @@ final class RealNode implements ControlPlane {
                 "iptables",
                 "openssl",
                 "socat");
+        assertThat(Path.of("/sys/fs/cgroup/memory"))
+                .as("The memory hierarchy of cgroup v1. The node's script does not know v2")
+                .isDirectory();
         Path images = BuiltImage.archives();
         Folders.delete(folder);
         Map<String, String> environment = Map.of(

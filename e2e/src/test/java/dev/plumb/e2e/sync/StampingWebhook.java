@@ -47,6 +47,8 @@ final class StampingWebhook {
         HttpsServer server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.setHttpsConfigurator(new HttpsConfigurator(tls));
         server.createContext("/", StampingWebhook::admit);
+        // The API server may open a spare connection and send nothing, which would hold the server's only thread.
+        server.setExecutor(exchange -> new Thread(exchange, "webhook").start());
         server.start();
         scene.closeLater(() -> server.stop(0));
         String pem = "-----BEGIN CERTIFICATE-----\n"

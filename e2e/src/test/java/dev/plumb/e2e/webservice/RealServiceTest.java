@@ -328,6 +328,8 @@ class RealServiceTest {
                 exchange.getResponseBody().write(Json.bytes(review));
             }
         });
+        // The API server may open a spare connection and send nothing, which would hold the server's only thread.
+        server.setExecutor(exchange -> new Thread(exchange, "webhook").start());
         server.start();
         scene.closeLater(() -> server.stop(0));
         Doc hook = Docs.resource("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", scene.name())

@@ -14,6 +14,7 @@ import dev.plumb.e2e.Scene;
 import dev.plumb.e2e.Wait;
 import dev.plumb.sandbox.program.Program;
 import dev.plumb.sandbox.program.Programs;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
-/** Runs the image under a real kubelet. Its name keeps it out of {@code mvn verify}. */
+/** Runs the image under real kubelets. Its name keeps it out of {@code mvn verify}. */
 @LabTest
 @Execution(ExecutionMode.SAME_THREAD)
 class KubeletTrial {
@@ -43,63 +44,71 @@ class KubeletTrial {
             workload: {resources: {requests: {cpu: 50m}}}
             """);
 
-    private static RealNode node;
+    private static final String BEHIND_INGRESS = """
+            insecure: true
+            ingress: {enabled: true, host: localhost, annotations: {traefik.ingress.kubernetes.io/router.tls: "true"}}
+            """;
+
+    private static final Doc PLUGIN = Doc.yaml("""
+            apiVersion: argoproj.io/v1alpha1
+            kind: ConfigManagementPlugin
+            metadata: {name: fill}
+            spec: {discover: {fileName: "*.template"}, generate: {command: [cat, web.template]}}
+            """);
+
+    private static RealNodes nodes;
     private static LabCluster cluster;
 
     private Scene scene;
 
     @BeforeAll
-    static void startNode() {
-        node = new RealNode();
-        cluster = new LabCluster(node).withCrds();
+    static void startNodes() {
+        nodes = new RealNodes();
+        cluster = new LabCluster(nodes).withCrds();
     }
 
     @AfterAll
-    static void stopNode() {
+    static void stopNodes() {
         if (cluster != null) {
             cluster.close();
-        } else if (node != null) {
-            node.close();
+        } else if (nodes != null) {
+            nodes.close();
         }
     }
 
     @BeforeEach
     void enter(Scene shared) {
         scene = shared.isolated(cluster);
+        scene.live("Namespace", scene.controlNamespace())
+                .set("metadata.labels[pod-security.kubernetes.io/enforce]", "restricted");
     }
 
     @AfterEach
-    void keepTheLogsAndFreeTheNode() {
-        kubectl("cluster-info", "dump", "--output-directory=" + node.folder());
+    void keepTheLogsAndFreeTheNodes() {
+        kubectl("cluster-info", "dump", "--output-directory=" + nodes.folder());
         kubectl("delete", "namespace", scene.controlNamespace(), scene.name());
     }
 
     @Test
     void theChartServesBehindAnIngressWithAPluginAndWatchesRealPods() {
-        install(VALUES.with("""
-                insecure: true
-                ingress: {enabled: true, host: localhost, annotations: {traefik.ingress.kubernetes.io/router.tls: "true"}}
-                pluginServerImage: %1$s
-                plugins:
-                  fill: {image: "%1$s", spec: {discover: {fileName: "*.template"}, generate: {command: [cat, web.template]}}}
-                """.formatted(ARGO_CD)));
+        install(VALUES.with(BEHIND_INGRESS)
+                .set("pluginServerImage", ARGO_CD)
+                .set("plugins.fill.image", ARGO_CD)
+                .set("plugins.fill.spec", PLUGIN.get().get("spec")));
         everySource().release("first");
 
         Doc hook = Docs.job("migrate", WORKLOAD)
                 .argo("hook", "PreSync")
                 .set("spec.template.spec.containers.0.command", List.of("true"));
-        AppProbe app = scene.deploy(
-                        application("web"),
-                        Map.of("web/web.template", hook + "\n---\n" + Docs.deployment("web", WORKLOAD)))
-                .healthy();
+        AppProbe app = scene.deploy(application("web"), template(hook)).healthy();
         scene.live("Job", "migrate").expect("status.succeeded", 1);
 
-        InstallTest.logIn(scene, scene.controlNamespace(), node.ingress());
+        InstallTest.logIn(scene, scene.controlNamespace(), nodes.ingress());
         assertThat(InstallTest.plumb(scene, "app", "logs", app.name(), "--kind", "Deployment", "--name", "web")
                         .succeeded()
                         .out())
                 .contains("started");
-        argocd("login", node.ingress(), "--grpc-web", "--insecure", "--username=admin", "--password=" + password());
+        argocd("login", nodes.ingress(), "--grpc-web", "--insecure", "--username=admin", "--password=" + password());
         assertThat(argocd("app", "list")).contains(EverySource.NAMES);
         assertNoContainerRestarted();
     }
@@ -142,8 +151,7 @@ class KubeletTrial {
         pushValues(VALUES.set("highAvailability", true));
         scene.control("Deployment", "plumb-controller").appears();
         sources.release("while-the-new-pods-lack-their-key");
-        scene.install(Docs.secret(
-                "plumb-repo-server-key", Map.of("key", UUID.randomUUID().toString())));
+        installSharedKey();
         awaitUpgrade("plumb-controller", "plumb-repo-server", "plumb-server");
         sources.release("highly-available");
 
@@ -155,31 +163,72 @@ class KubeletTrial {
     }
 
     @Test
-    void aRunningArgoCdIsSwitchedToPlumbAndBackWithNoWorkloadRestarted() {
-        RealArgoCd.install(scene, ARGO_CD);
+    void theHighlyAvailableChartCarriesOnWhileANodeIsCutOffAndWhileOneIsDrained() throws IOException {
+        installSharedKey();
+        install(VALUES.with(BEHIND_INGRESS).set("highAvailability", true).set("repoServer.replicas", 1));
+        EverySource sources = everySource();
+        sources.release("first");
+        // The controllers stay connected to the first repo-server, so the one that survives must find the second.
+        String node = nodesOf("plumb-repo-server").get(0);
+        kubectl("scale", "deployment/plumb-repo-server", "--replicas=2");
         awaitRollouts();
-        AppProbe app = scene.deploy(application("."), Scene.files(Docs.deployment("web", WORKLOAD)))
+        for (String name : List.of("plumb-controller", "plumb-repo-server", "plumb-server")) {
+            assertThat(nodesOf(name)).as(name).containsExactlyInAnyOrder("node-1", "node-2");
+        }
+        InstallTest.logIn(scene, scene.controlNamespace(), nodes.ingress());
+
+        try (Closeable unused = nodes.unplug(node)) {
+            sources.release("cut-off");
+            kubectl("wait", "pods", "--field-selector=spec.nodeName=" + node, "--for=condition=Ready=False", timeout());
+            assertTheApiListsEverySource();
+        }
+        awaitRollouts();
+        sources.release("reunited");
+        assertNoContainerRestarted();
+
+        try (Closeable unused = () -> kubectl("uncordon", node)) {
+            kubectl("drain", node, "--delete-emptydir-data", timeout());
+            sources.release("drained");
+            assertTheApiListsEverySource();
+        }
+    }
+
+    @Test
+    void aRunningArgoCdWithAPluginIsSwitchedToPlumbAndBackWithNoWorkloadRestarted() {
+        ArgoCdInstall.run(scene, ARGO_CD, PLUGIN);
+        awaitRollouts();
+        AppProbe app = scene.deploy(application("web"), template(Docs.configMap("first")))
                 .healthy();
         List<String> workload = workloadContainers();
         argocd("login", "--port-forward", "--username=admin", "--password=" + password(), "--insecure");
 
-        plumb("switch", "--image", PLUMB, "--yes");
+        String plugins = scene.file("plugins/plugin.yaml", PLUGIN).getParent().toString();
+        plumb("switch", "--image", PLUMB, "--plugins", plugins, "--yes");
 
         awaitArgoCdsNamesToRun(PLUMB);
-        app.synced(scene.push(Docs.configMap("by-plumb")));
+        app.synced(scene.push(template(Docs.configMap("by-plumb"))));
+        assertThat(scene.live("ConfigMap", "by-plumb").exists()).isTrue();
         assertThat(argocd("app", "list", "--port-forward")).contains(app.name());
         assertNoContainerRestarted();
 
         plumb("switch", "--back", "--yes");
 
         awaitArgoCdsNamesToRun(ARGO_CD);
-        app.synced(scene.push(Docs.configMap("by-argo-cd")));
+        app.synced(scene.push(template(Docs.configMap("by-argo-cd"))));
         assertThat(workloadContainers()).isNotEmpty().isEqualTo(workload);
     }
 
+    /** The file that only the plugin can read, with a workload and one more object. */
+    private static Map<String, String> template(Doc object) {
+        return Map.of("web/web.template", object + "\n---\n" + Docs.deployment("web", WORKLOAD));
+    }
+
+    private void installSharedKey() {
+        scene.install(Docs.secret(
+                "plumb-repo-server-key", Map.of("key", UUID.randomUUID().toString())));
+    }
+
     private void install(Doc values) {
-        scene.live("Namespace", scene.controlNamespace())
-                .set("metadata.labels[pod-security.kubernetes.io/enforce]", "restricted");
         new Chart(scene.folder(), cluster.kubeconfig(), scene.controlNamespace())
                 .run("install", values)
                 .succeeded();
@@ -203,17 +252,35 @@ class KubeletTrial {
         for (String name : List.of("argocd-application-controller", "argocd-server")) {
             Wait.until(
                     "the Pods of " + name + " to run " + image,
-                    () -> kubectl(
-                            "get",
-                            "pods",
-                            "--selector=app.kubernetes.io/name=" + name,
-                            "--output=jsonpath={.items[*].spec.containers[0].image}"),
-                    image::equals);
+                    () -> fieldOfPods(name, "spec.containers[0].image"),
+                    List.of(image)::equals);
         }
     }
 
+    private List<String> nodesOf(String name) {
+        return fieldOfPods(name, "spec.nodeName");
+    }
+
+    private List<String> fieldOfPods(String name, String field) {
+        String path = "--output=jsonpath={range .items[*]}{." + field + "}{'\\n'}{end}";
+        return kubectl("get", "pods", "--selector=app.kubernetes.io/name=" + name, path)
+                .lines()
+                .toList();
+    }
+
     private void awaitRollouts() {
-        kubectl("rollout", "status", "deployments,statefulsets", "--timeout=" + Wait.LIMIT.toSeconds() + "s");
+        kubectl("rollout", "status", "deployments,statefulsets", timeout());
+    }
+
+    private static String timeout() {
+        return "--timeout=" + Wait.LIMIT.toSeconds() + "s";
+    }
+
+    /** The Ingress controller takes a moment to learn that a Pod has gone. */
+    private void assertTheApiListsEverySource() {
+        Wait.await().untilAsserted(() -> assertThat(
+                        InstallTest.plumb(scene, "app", "list").succeeded().out())
+                .contains(EverySource.NAMES));
     }
 
     private void assertNoContainerRestarted() {
@@ -229,11 +296,11 @@ class KubeletTrial {
     }
 
     private EverySource everySource() {
-        return EverySource.create(scene, scene.controlNamespace(), RealNode.urlOf(scene.repo()));
+        return EverySource.create(scene, scene.controlNamespace(), RealNodes.urlOf(scene.repo()));
     }
 
     private Doc application(String path) {
-        return scene.application(path).set("spec.source.repoURL", RealNode.urlOf(scene.repo()));
+        return scene.application(path).set("spec.source.repoURL", RealNodes.urlOf(scene.repo()));
     }
 
     private String password() {
@@ -247,7 +314,7 @@ class KubeletTrial {
     }
 
     /**
-     * Runs the command with the kubeconfig, so it reads repositories itself. Their URLs name the node, whose address
+     * Runs the command with the kubeconfig, so it reads repositories itself. Their URLs name the control plane, whose address
      * means nothing outside its namespace: the Git host answers for them, as the command's proxy.
      */
     private void plumb(String... arguments) {

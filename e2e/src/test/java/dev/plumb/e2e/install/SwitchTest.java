@@ -1,5 +1,6 @@
 package dev.plumb.e2e.install;
 
+import static dev.plumb.e2e.install.ArgoCdInstall.workload;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plumb.api.config.ArgoCdComponent;
@@ -24,10 +25,10 @@ class SwitchTest {
     private static final String RBAC = "rbac.authorization.k8s.io/v1";
     private static final String NAME_LABEL = "app.kubernetes.io/name";
     private static final List<Doc> ARGO_CD = List.of(
-            workload("argocd-application-controller", 1).set("kind", "StatefulSet"),
-            workload("argocd-applicationset-controller", 1),
-            workload("argocd-repo-server", 1).set("spec.template.spec.automountServiceAccountToken", false),
-            workload("argocd-server", 2));
+            workload("argocd-application-controller", "argocd:3").set("kind", "StatefulSet"),
+            workload("argocd-applicationset-controller", "argocd:3"),
+            workload("argocd-repo-server", "argocd:3").set("spec.template.spec.automountServiceAccountToken", false),
+            workload("argocd-server", "argocd:3").set("spec.replicas", 2));
 
     @BeforeAll
     static void findManifestsAsTheLauncherDoes() {
@@ -124,17 +125,6 @@ class SwitchTest {
                 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %s}
                 subjects: [{kind: ServiceAccount, namespace: %s, name: %s}]
                 """.formatted(name, scene.name(), account)));
-    }
-
-    private static Doc workload(String name, int replicas) {
-        return Docs.resource("apps/v1", "Deployment", name).with("""
-                spec:
-                  replicas: %2$d
-                  selector: {matchLabels: {app.kubernetes.io/name: %1$s}}
-                  template:
-                    metadata: {labels: {app.kubernetes.io/name: %1$s}}
-                    spec: {serviceAccountName: %1$s, containers: [{name: %1$s, image: 'argocd:3'}]}
-                """.formatted(name, replicas));
     }
 
     private static Ran plumb(Scene scene, String... words) {

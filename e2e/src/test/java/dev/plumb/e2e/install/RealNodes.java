@@ -11,7 +11,9 @@ import dev.plumb.sandbox.process.Folders;
 import dev.plumb.sandbox.process.Ports;
 import dev.plumb.sandbox.program.Program;
 import dev.plumb.sandbox.program.Programs;
+import java.io.Closeable;
 import java.io.File;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,16 +23,16 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The cluster of src/test/image/node, whose Pods really run. Its logs stay in target/node. */
-final class RealNode implements ControlPlane {
+/** The cluster of src/test/image/nodes, whose Pods really run. Its logs stay in target/nodes. */
+final class RealNodes implements ControlPlane {
     private static final String NETWORK = "10.250.0";
 
-    private final Path folder = Lab.home().resolve("e2e/target/node");
+    private final Path folder = Lab.home().resolve("e2e/target/nodes");
     private final int apiPort = Ports.free();
     private final int ingressPort = Ports.free();
     private final Child script;
 
-    RealNode() {
+    RealNodes() {
         BuiltImage.requirePrograms(
                 "Debian's containerd, runc, containernetworking-plugins, iproute2, iptables, openssl and socat",
                 "containerd",
@@ -41,7 +43,7 @@ final class RealNode implements ControlPlane {
                 "openssl",
                 "socat");
         assertThat(Path.of("/sys/fs/cgroup/memory"))
-                .as("The memory hierarchy of cgroup v1. The node's script does not know v2")
+                .as("The memory hierarchy of cgroup v1. The nodes' script does not know v2")
                 .isDirectory();
         Path images = BuiltImage.archives();
         Folders.delete(folder);
@@ -54,8 +56,8 @@ final class RealNode implements ControlPlane {
                 "GIT_PORT",
                         Integer.toString(URI.create(Lab.shared().git().url()).getPort()));
         List<String> command =
-                List.of(Lab.home().resolve("e2e/src/test/image/node").toString());
-        script = Child.start("node", folder, command, environment)
+                List.of(Lab.home().resolve("e2e/src/test/image/nodes").toString());
+        script = Child.start("nodes", folder, command, environment)
                 .awaitReady(() -> Files.exists(kubeconfig()), Duration.ofMinutes(10));
     }
 
@@ -67,6 +69,13 @@ final class RealNode implements ControlPlane {
     /** Where the Ingress controller serves TLS, for Ingresses whose host is localhost. */
     String ingress() {
         return "localhost:" + ingressPort;
+    }
+
+    /** Takes a node off the network until the result is closed. Its Pods run on, and their peers hear nothing. */
+    Closeable unplug(String node) throws IOException {
+        Path links = folder.resolve("links");
+        Files.writeString(links, "link set " + node + " down\n");
+        return () -> Files.writeString(links, "link set " + node + " up\n");
     }
 
     Path folder() {
@@ -85,7 +94,7 @@ final class RealNode implements ControlPlane {
 
     @Override
     public void stopApiServer() {
-        throw new UnsupportedOperationException("This API server runs as long as its node. Use Scene.ownCluster.");
+        throw new UnsupportedOperationException("This API server runs as long as its nodes. Use Scene.ownCluster.");
     }
 
     @Override
@@ -96,7 +105,7 @@ final class RealNode implements ControlPlane {
     @Override
     public void close() {
         assertThat(script.terminate(Wait.LIMIT))
-                .as("the node has ended, and removed its cgroups")
+                .as("the cluster has ended, and removed its cgroups")
                 .isTrue();
     }
 

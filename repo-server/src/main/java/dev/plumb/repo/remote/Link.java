@@ -11,6 +11,7 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
@@ -67,13 +68,19 @@ final class Link implements AutoCloseable {
     }
 
     void start(Opener opener) {
+        start(opener, SILENCE);
+    }
+
+    /** @param silence how long the other side may send nothing before it counts as gone */
+    void start(Opener opener, Duration silence) {
         spawn("repo-link-reader", () -> {
             try (Socket socket = opener.open()) {
                 socket.setTcpNoDelay(true);
-                socket.setSoTimeout((int) SILENCE.toMillis());
                 Thread writer = spawn("repo-link-writer", () -> writeAll(socket));
                 var unused = ended.thenRun(writer::interrupt);
-                readAll(new DataInputStream(new BufferedInputStream(socket.getInputStream())));
+                readAll(socket, silence);
+                // Closing a TLS socket would otherwise wait for a write that the other side may never take.
+                socket.setSoLinger(true, 0);
             } catch (IOException | RuntimeException e) {
                 end(e);
             } finally {
@@ -111,14 +118,23 @@ final class Link implements AutoCloseable {
         }
     }
 
-    private void readAll(DataInputStream in) throws IOException {
-        while (!ended.isDone()) {
-            int length = in.readInt();
-            if (length < 0 || length > LARGEST_FRAME) {
-                throw new IOException("a message of " + length + " bytes was announced");
-            } else if (length > 0) {
-                receive(Binder.read(Json.parse(in.readNBytes(length)), Frame.class));
+    /** Ends the link before it returns, so that no call has to wait until the socket is closed. */
+    private void readAll(Socket socket, Duration silence) {
+        try {
+            socket.setSoTimeout((int) silence.toMillis());
+            DataInputStream in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
+            while (!ended.isDone()) {
+                int length = in.readInt();
+                if (length < 0 || length > LARGEST_FRAME) {
+                    throw new IOException("a message of " + length + " bytes was announced");
+                } else if (length > 0) {
+                    receive(Binder.read(Json.parse(in.readNBytes(length)), Frame.class));
+                }
             }
+        } catch (SocketTimeoutException e) {
+            end(new IOException("it has been silent for " + silence.toSeconds() + " s", e));
+        } catch (IOException | RuntimeException e) {
+            end(e);
         }
     }
 

@@ -14,12 +14,15 @@ import dev.plumb.e2e.AppProbe;
 import dev.plumb.e2e.Doc;
 import dev.plumb.e2e.Docs;
 import dev.plumb.e2e.LabTest;
+import dev.plumb.e2e.MutatingWebhook;
 import dev.plumb.e2e.Probe;
 import dev.plumb.e2e.Scene;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -234,14 +237,20 @@ class SharedFieldsTest {
     }
 
     @Test
-    void aWebhooksStampsAreNoDifferenceAndHideNone(Scene scene) throws Exception {
-        StampingWebhook.install(scene);
+    void aWebhooksStampsAreNoDifferenceAndHideNone(Scene scene) throws IOException {
+        MutatingWebhook.install(scene, "CREATE, UPDATE", () -> """
+                - {op: add, path: /spec/template/metadata/labels/admitted, value: '%1$s'}
+                - {op: add, path: /spec/template/spec/containers/0/env/-, value: {name: 'AT_%1$s'}}
+                """.formatted(UUID.randomUUID()));
         Doc web = deployment("web")
                 .set("spec.replicas", 0)
                 .set(MAIN + ".env", List.of(Map.of("name", "A", "value", "1")))
                 .set(MAIN + ".resources.requests.cpu", "0.5");
         AppProbe app = scene.deploy(Steps.withoutSelfHeal(scene.application()), Scene.files(web));
-        scene.live("Deployment", "web").set("metadata.labels.touched", "1");
+        assertThat(scene.live("Deployment", "web")
+                        .set("metadata.labels.touched", "1")
+                        .toString())
+                .contains("admitted");
         assertThat(scene.cli("app", "diff", scene.name()).out()).doesNotContain("admitted");
         app.refresh().syncStatus("Synced");
 

@@ -1,34 +1,25 @@
 package dev.plumb.e2e.webservice;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import com.sun.net.httpserver.HttpsConfigurator;
-import com.sun.net.httpserver.HttpsServer;
 import dev.plumb.api.json.Json;
-import dev.plumb.api.yaml.Yaml;
 import dev.plumb.e2e.AppProbe;
 import dev.plumb.e2e.Doc;
 import dev.plumb.e2e.Docs;
 import dev.plumb.e2e.Lab;
 import dev.plumb.e2e.LabCluster;
 import dev.plumb.e2e.LabTest;
+import dev.plumb.e2e.MutatingWebhook;
 import dev.plumb.e2e.Probe;
 import dev.plumb.e2e.Scene;
 import dev.plumb.e2e.Wait;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import okhttp3.tls.HandshakeCertificates;
-import okhttp3.tls.HeldCertificate;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 @LabTest
 class RealServiceTest {
@@ -159,7 +150,7 @@ class RealServiceTest {
 
     @Test
     void whatAnAdmissionWebhookAddsOrRewritesIsNoDamage(Scene scene) throws IOException {
-        mutateDeployments(scene, "CREATE", """
+        MutatingWebhook.install(scene, "CREATE", () -> """
                 - {op: add, path: /spec/template/spec/containers/-, value: {name: proxy, image: 'proxy:1'}}
                 - {op: add, path: /spec/template/spec/securityContext, value: {runAsUser: 7}}
                 - {op: replace, path: /spec/template/spec/containers/0/image, value: 'mirror/web:1'}
@@ -179,7 +170,7 @@ class RealServiceTest {
 
     @Test
     void aWebhookThatKeepsTakingAFieldAwayIsNotFought(Scene scene) throws IOException {
-        mutateDeployments(scene, "CREATE, UPDATE", """
+        MutatingWebhook.install(scene, "CREATE, UPDATE", () -> """
                 - {op: add, path: /spec/template/spec/containers/0/args, value: []}
                 - {op: add, path: /spec/template/spec/containers/0/env, value: [{name: VIA, value: 'proxy:1'}]}
                 """);
@@ -304,53 +295,5 @@ class RealServiceTest {
         return scene.cluster()
                 .kubectl(Stream.concat(Stream.of("-n", scene.name()), Stream.of(words))
                         .toArray(String[]::new));
-    }
-
-    private static void mutateDeployments(Scene scene, String operations, String patch) throws IOException {
-        HeldCertificate certificate = new HeldCertificate.Builder()
-                .addSubjectAlternativeName("127.0.0.1")
-                .build();
-        HttpsServer server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        server.setHttpsConfigurator(new HttpsConfigurator(new HandshakeCertificates.Builder()
-                .heldCertificate(certificate)
-                .build()
-                .sslContext()));
-        server.createContext("/", exchange -> {
-            try (exchange) {
-                ObjectNode review = Json.parseObject(exchange.getRequestBody().readAllBytes());
-                review.putObject("response")
-                        .put("uid", Json.text(review, "request", "uid"))
-                        .put("allowed", true)
-                        .put("patchType", "JSONPatch")
-                        .put("patch", Base64.getEncoder().encodeToString(Json.bytes(Yaml.read(patch, "patch"))));
-                exchange.getResponseHeaders().set("Content-Type", "application/json");
-                exchange.sendResponseHeaders(200, 0);
-                exchange.getResponseBody().write(Json.bytes(review));
-            }
-        });
-        // The API server may open a spare connection and send nothing, which would hold the server's only thread.
-        server.setExecutor(exchange -> new Thread(exchange, "webhook").start());
-        server.start();
-        scene.closeLater(() -> server.stop(0));
-        Doc hook = Docs.resource("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", scene.name())
-                .with("""
-                webhooks:
-                  - name: proxy.example.com
-                    admissionReviewVersions: [v1]
-                    sideEffects: None
-                    clientConfig: {url: 'https://127.0.0.1:%d/', caBundle: %s}
-                    namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %s}}
-                    rules: [{apiGroups: [apps], apiVersions: [v1], resources: [deployments], operations: [%s]}]
-                """.formatted(
-                        server.getAddress().getPort(),
-                        Base64.getEncoder()
-                                .encodeToString(certificate.certificatePem().getBytes(UTF_8)),
-                        scene.name(),
-                        operations));
-        scene.cluster().apply(hook);
-        scene.closeLater(() -> scene.cluster().kubectl("delete", "mutatingwebhookconfiguration", scene.name()));
-        Wait.until("the webhook to be called", () -> kubectl(
-                        scene, "create", "deployment", "trial", "--image=x", "--dry-run=server", "-o", "json")
-                .contains("proxy:1"));
     }
 }

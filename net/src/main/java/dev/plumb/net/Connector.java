@@ -1,5 +1,6 @@
 package dev.plumb.net;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.plumb.api.Internal;
@@ -11,15 +12,19 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import javax.net.ssl.SSLSocket;
 import okhttp3.Call;
+import okhttp3.Connection;
 import okhttp3.ConnectionPool;
 import okhttp3.ConnectionSpec;
 import okhttp3.HttpUrl;
+import okhttp3.Interceptor;
 import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
 import okhttp3.Request;
 import okhttp3.RequestBody;
+import okhttp3.Response;
 import okio.BufferedSink;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +78,7 @@ public final class Connector {
         OkHttpClient.Builder client = new OkHttpClient.Builder()
                 .protocols(List.of(Protocol.HTTP_1_1))
                 .followRedirects(false)
+                .addNetworkInterceptor(Connector::sendAbortably)
                 .proxy(Proxy.NO_PROXY);
         if (url.isHttps()) {
             tls.applyTo(client);
@@ -83,6 +89,26 @@ public final class Connector {
         proxies.proxyFor(url.scheme(), url.host(), url.port())
                 .ifPresent(proxy -> new ProxyHop(proxy).applyTo(client, tls));
         return client;
+    }
+
+    /**
+     * OkHttp ends a write that takes too long by closing its socket, on the one thread that keeps all its time limits. A TLS
+     * socket would make that thread wait for the very same write, unless it is told not to linger.
+     */
+    private static Response sendAbortably(Interceptor.Chain chain) throws IOException {
+        Connection connection = requireNonNull(chain.connection());
+        if (chain.request().body() == null
+                || connection.protocol() != Protocol.HTTP_1_1
+                || !(connection.socket() instanceof SSLSocket socket)) {
+            return chain.proceed(chain.request());
+        }
+        socket.setSoLinger(true, 0);
+        Response response = chain.proceed(chain.request());
+        if (!socket.isClosed()) {
+            // So that a connection that has served well is closed in good order, and not reset.
+            socket.setSoLinger(false, 0);
+        }
+        return response;
     }
 
     /** Only a GET or HEAD may be repeated. */

@@ -3,12 +3,14 @@ package dev.plumb.net;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -134,6 +136,29 @@ class ConnectorTest {
         status(through("", Tls.SYSTEM), post("http://127.0.0.1:" + port));
 
         assertThat(seenByHost).hasSize(1);
+    }
+
+    /** The body overfills the socket's buffers, so the write is stuck when its time is up. */
+    @ParameterizedTest
+    @ValueSource(strings = {"http", "https"})
+    void aHostThatStopsReadingIsGivenUp(String scheme) throws IOException {
+        var testOver = new CompletableFuture<Void>();
+        int port = serve(scheme, client -> {
+            head(client.getInputStream());
+            testOver.join();
+        });
+        var impatient = new Connector(ProxyRules.DIRECT, url -> TRUSTED, Duration.ofSeconds(2), Duration.ZERO);
+        Request large = new Request.Builder()
+                .url(scheme + "://127.0.0.1:" + port)
+                .post(RequestBody.create(new byte[16_000_000]))
+                .build();
+        try {
+            assertThat(CompletableFuture.supplyAsync(() -> catchThrowable(() -> status(impatient, large))))
+                    .succeedsWithin(Duration.ofSeconds(30))
+                    .isInstanceOf(SocketTimeoutException.class);
+        } finally {
+            testOver.complete(null);
+        }
     }
 
     @Test

@@ -34,15 +34,18 @@ class LinkTest {
                         cause -> new ProblemException(Reason.UNAVAILABLE, cause.toString(), ""))) {
             var socket = (SSLSocket) key.forClient().getSocketFactory().createSocket(loopback, listener.getLocalPort());
             CompletableFuture<JsonNode> reply = link.call(Wire.Method.FILES, new Wire.Paths(List.of("a".repeat(size))));
+            var peerIsReady = new CompletableFuture<Void>();
             link.start(
                     () -> {
                         socket.startHandshake();
+                        peerIsReady.join();
                         return socket;
                     },
                     Duration.ofSeconds(2));
 
             try (var peer = (SSLSocket) listener.accept()) {
                 peer.startHandshake();
+                peerIsReady.complete(null);
 
                 assertThat(reply).failsWithin(PATIENCE).withThrowableThat().withMessageContaining("silent for 2 s");
                 Awaitility.await().atMost(PATIENCE).until(socket::isClosed);

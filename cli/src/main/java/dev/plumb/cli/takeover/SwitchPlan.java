@@ -66,13 +66,13 @@ record SwitchPlan(String namespace, List<Workload> workloads) {
         Stream.of(APPLICATION_CONTROLLER, APPLICATIONSET_CONTROLLER, NOTIFICATIONS_CONTROLLER)
                 .flatMap(component -> find(component).stream())
                 .forEach(workload -> steps.add(new SwitchStep.Stop(workload)));
-        steps.add(new SwitchStep.Start(replacement.of(REPO_SERVER, repoServer)));
+        steps.addAll(start(replacement, REPO_SERVER, repoServer));
         server.ifPresent(original -> {
-            steps.add(new SwitchStep.Start(replacement.of(SERVER, original)));
+            steps.addAll(start(replacement, SERVER, original));
             steps.add(new SwitchStep.Stop(original));
         });
         steps.add(new SwitchStep.Stop(repoServer));
-        steps.add(new SwitchStep.Start(replacement.of(APPLICATION_CONTROLLER, controller)));
+        steps.addAll(start(replacement, APPLICATION_CONTROLLER, controller));
         return steps;
     }
 
@@ -147,6 +147,18 @@ record SwitchPlan(String namespace, List<Workload> workloads) {
                 }
             }
         }
+    }
+
+    /**
+     * An earlier try whose Pods never became ready is stopped first. A rolling update would keep them until a new Pod is
+     * ready, and under anti-affinity they may hold the only nodes that a new one could have.
+     */
+    private List<SwitchStep> start(Replacement replacement, ArgoCdComponent component, Workload original) {
+        Stream<SwitchStep> makeRoom = workloads.stream()
+                .filter(each -> each.replaces(component) && each.replicas() > 0 && each.readyReplicas() == 0)
+                .map(SwitchStep.Stop::new);
+        return Stream.concat(makeRoom, Stream.of(new SwitchStep.Start(replacement.of(component, original))))
+                .toList();
     }
 
     private Stream<SwitchStep> stopReplacement(ArgoCdComponent component) {

@@ -36,6 +36,10 @@ record Workload(ApiType type, ObjectNode object) {
         return ArgoCdComponent.replicas(object);
     }
 
+    long readyReplicas() {
+        return Json.number(object, "status", "readyReplicas");
+    }
+
     /** Whether the switch has marked it as stopped. Somebody may have scaled it up since. */
     boolean isMarked() {
         return metadata().annotations().containsKey(ArgoCdComponent.STOPPED_REPLICAS);
@@ -63,7 +67,7 @@ record Workload(ApiType type, ObjectNode object) {
     boolean isServing() {
         JsonNode status = object.path("status");
         return Json.number(status, "observedGeneration") >= metadata().generation()
-                && Json.number(status, "readyReplicas") >= Math.min(1, replicas())
+                && readyReplicas() >= Math.min(1, replicas())
                 && Json.number(status, "updatedReplicas") == Json.number(status, "replicas");
     }
 

@@ -45,6 +45,22 @@ class SwitchPlanTest {
                 .noneMatch(step -> step.describe().contains("ClusterRole"));
     }
 
+    @ParameterizedTest
+    @CsvSource({"2, 0, Stop Start", "2, 1, Start", "0, 0, Start"})
+    void podsOfAnEarlierTryMakeRoomUnlessOneServes(int replicas, int ready, String steps) {
+        SwitchPlan plan = plan(workload("plumb-repo-server", """
+                metadata: {labels: {plumb.dev/replaces: repo-server}}
+                spec: {replicas: %d}
+                status: {readyReplicas: %d}
+                """.formatted(replicas, ready)));
+
+        assertThat(plan.toPlumb(install(SwitchPlan.Reach.WHOLE_CLUSTER)))
+                .map(SwitchStep::describe)
+                .filteredOn(step -> step.contains("Deployment cd/plumb-repo-server"))
+                .map(step -> step.substring(0, step.indexOf(' ')))
+                .containsExactly(steps.split(" "));
+    }
+
     @Test
     void onTheWayBackPlumbsControllerStopsFirstAndArgoCdsStartsLast() {
         SwitchPlan plan = plan(

@@ -157,7 +157,7 @@ class KubeletTrial {
 
         pushValues(VALUES);
         assertThat(scene.app().condition("DeletionPausedWarning")).contains("plumb-controller");
-        plumb("app", "confirm-deletion", scene.name(), "--yes");
+        plumb("app", "confirm-deletion", scene.name(), "--yes").succeeded();
         awaitUpgrade("plumb");
         sources.release("single");
     }
@@ -203,7 +203,20 @@ class KubeletTrial {
         argocd("login", "--port-forward", "--username=admin", "--password=" + password(), "--insecure");
 
         String plugins = scene.file("plugins/plugin.yaml", PLUGIN).getParent().toString();
-        plumb("switch", "--image", PLUMB, "--plugins", plugins, "--yes");
+        // The Pod that cannot start takes the only node that has no repo-server.
+        assertThat(plumb(
+                                "switch",
+                                "--image",
+                                "localhost/misspelt:trial",
+                                "--plugins",
+                                plugins,
+                                "--yes",
+                                "--timeout",
+                                "30s")
+                        .exited(2)
+                        .err())
+                .contains("plumb-repo-server has no ready Pod");
+        plumb("switch", "--image", PLUMB, "--yes", "--timeout", "2m").succeeded();
 
         awaitArgoCdsNamesToRun(PLUMB);
         app.synced(scene.push(template(Docs.configMap("by-plumb"))));
@@ -211,7 +224,7 @@ class KubeletTrial {
         assertThat(argocd("app", "list", "--port-forward")).contains(app.name());
         assertNoContainerRestarted();
 
-        plumb("switch", "--back", "--yes");
+        plumb("switch", "--back", "--yes").succeeded();
 
         awaitArgoCdsNamesToRun(ARGO_CD);
         app.synced(scene.push(template(Docs.configMap("by-argo-cd"))));
@@ -317,11 +330,11 @@ class KubeletTrial {
      * Runs the command with the kubeconfig, so it reads repositories itself. Their URLs name the control plane, whose address
      * means nothing outside its namespace: the Git host answers for them, as the command's proxy.
      */
-    private void plumb(String... arguments) {
+    private Ran plumb(String... arguments) {
         Map<String, String> environment = new HashMap<>(scene.environment());
         String gitHost = Lab.shared().git().url();
         environment.putAll(Map.of("HTTP_PROXY", gitHost, "http_proxy", gitHost, "NO_PROXY", "", "no_proxy", ""));
-        Ran.process(Ran.plumbCommand(arguments), environment).succeeded();
+        return Ran.process(Ran.plumbCommand(arguments), environment);
     }
 
     @CanIgnoreReturnValue

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.plumb.api.Internal;
 import java.io.IOException;
 import java.net.Proxy;
+import java.net.SocketException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -93,7 +94,8 @@ public final class Connector {
 
     /**
      * OkHttp ends a write that takes too long by closing its socket, on the one thread that keeps all its time limits. A TLS
-     * socket would make that thread wait for the very same write, unless it is told not to linger.
+     * socket would make that thread wait for the very same write, unless it is told not to linger. In HTTP/2 a
+     * time limit ends a stream, and closes no socket.
      */
     private static Response sendAbortably(Interceptor.Chain chain) throws IOException {
         Connection connection = requireNonNull(chain.connection());
@@ -104,9 +106,11 @@ public final class Connector {
         }
         socket.setSoLinger(true, 0);
         Response response = chain.proceed(chain.request());
-        if (!socket.isClosed()) {
+        try {
             // So that a connection that has served well is closed in good order, and not reset.
             socket.setSoLinger(false, 0);
+        } catch (SocketException alreadyGone) {
+            // The reply stands, as when a host refuses a body and hangs up.
         }
         return response;
     }

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
 import javax.net.ServerSocketFactory;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLParameters;
@@ -24,6 +25,7 @@ import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.SSLSocket;
 import okhttp3.Credentials;
 import okhttp3.HttpUrl;
+import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
@@ -144,10 +146,10 @@ class ConnectorTest {
     void aHostThatStopsReadingIsGivenUp(String scheme) throws IOException {
         var testOver = new CompletableFuture<Void>();
         int port = serve(scheme, client -> {
-            head(client.getInputStream());
+            seenByHost.add(head(client.getInputStream()));
             testOver.join();
         });
-        var impatient = new Connector(ProxyRules.DIRECT, url -> TRUSTED, Duration.ofSeconds(2), Duration.ZERO);
+        var impatient = new Connector(ProxyRules.DIRECT, url -> TRUSTED, Duration.ofSeconds(5), Duration.ZERO);
         Request large = new Request.Builder()
                 .url(scheme + "://127.0.0.1:" + port)
                 .post(RequestBody.create(new byte[16_000_000]))
@@ -156,8 +158,27 @@ class ConnectorTest {
             assertThat(CompletableFuture.supplyAsync(() -> catchThrowable(() -> status(impatient, large))))
                     .succeedsWithin(Duration.ofSeconds(30))
                     .isInstanceOf(SocketTimeoutException.class);
+            assertThat(seenByHost).as("the request had begun").hasSize(1);
         } finally {
             testOver.complete(null);
+        }
+    }
+
+    @Test
+    void aConnectionThatHasBroughtAReplyWillBeClosedAndNotReset() throws IOException {
+        Request request = post("https://127.0.0.1:" + host("https", OK));
+        var socket = new AtomicReference<Socket>();
+        OkHttpClient client = Connector.clientFor(request.url(), ProxyRules.DIRECT, TRUSTED)
+                .addNetworkInterceptor(chain -> {
+                    socket.set(chain.connection().socket());
+                    return chain.proceed(chain.request());
+                })
+                .build();
+
+        client.newCall(request).execute().close();
+
+        try (Socket used = socket.get()) {
+            assertThat(used.getSoLinger()).as("a linger of zero means a reset").isNegative();
         }
     }
 

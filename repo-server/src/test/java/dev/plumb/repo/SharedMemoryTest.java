@@ -116,6 +116,22 @@ class SharedMemoryTest {
 
     @Test
     @EnabledOnOs(OS.LINUX)
+    void chartsThatFitOnlyOneAtATimeAllRender() throws IOException {
+        rig.parameter("plumb.render.max.memory", "100M");
+        // dd holds its block in memory for as long as nothing reads it.
+        helmIs("PATH=/usr/bin:/bin; dd if=/dev/zero bs=55M count=1 2>/dev/null | sleep 2");
+        List<String> charts = List.of("a", "b", "c");
+        charts.forEach(name -> rig.repo.commit(name + "/Chart.yaml", Rig.chartFile(name, "1.0.0")));
+
+        List<CompletableFuture<Rendered>> renders = charts.stream()
+                .map(name -> rig.server.render(rig.request(name, Freshness.ANY, "{path: " + name + "}")))
+                .toList();
+
+        assertThat(renders).allSatisfy(render -> assertThat(render).succeedsWithin(Duration.ofSeconds(60)));
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
     void aProgramThatAToolStartsCountsTowardsItsMemory() throws IOException {
         rig.parameter("plumb.render.max.memory", "20M");
         helmIs("PATH=/usr/bin:/bin; (kept=$(yes | head -c 40000000); sleep 20; : \"$kept\")");

@@ -6,6 +6,7 @@ import dev.plumb.api.problem.Reason;
 import dev.plumb.api.source.Rendered;
 import java.io.IOException;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 
 /** Carries out plans. Each call blocks its thread. */
 public final class PlanRunner {
@@ -36,7 +37,8 @@ public final class PlanRunner {
     }
 
     RenderResult execute(Plan plan, RenderSettings settings, RenderTurn turn) {
-        RenderResult first = runOnce(plan, settings, turn);
+        Supplier<RenderResult> render = () -> runOnce(plan, settings, turn);
+        RenderResult first = ToolMemory.withSecondTry(render);
         if (!plan.traits().contains(Plan.Trait.MAY_BE_RANDOM)) {
             return first;
         }
@@ -44,7 +46,8 @@ public final class PlanRunner {
             awaitNextSecond();
         }
         return new RenderResult(
-                RandomFields.mark(first.content(), runOnce(plan, settings, turn).content(), plan.inputDigest()),
+                RandomFields.mark(
+                        first.content(), ToolMemory.withSecondTry(render).content(), plan.inputDigest()),
                 first.skips(),
                 first.decrypted());
     }

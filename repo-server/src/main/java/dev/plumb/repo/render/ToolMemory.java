@@ -12,12 +12,14 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
  * The memory of one running tool, counted with that of all the others. Under cgroup v2 the kernel kills the whole
- * container when one process in it takes too much, so the largest tool is ended before that.
+ * container when one process in it takes too much, so a tool is ended before that.
  */
 final class ToolMemory implements AutoCloseable {
     /** What an ordinary run of Helm or Kustomize stays under. */
@@ -29,7 +31,31 @@ final class ToolMemory implements AutoCloseable {
     /** Listing a process's children reads all of /proc. At every check, that would cost a good part of what Helm does. */
     private static final int CHECKS_FOR_EACH_LISTING = 6;
 
-    private static final Map<ToolMemory, Long> RUNNING = new ConcurrentHashMap<>();
+    private static final Map<ToolMemory, Use> RUNNING = new ConcurrentHashMap<>();
+
+    /** Held by the thread of the one render that the others give way to. */
+    private static final ReentrantLock PRECEDENCE = new ReentrantLock(true);
+
+    record Use(long bytes, boolean hasPrecedence) {}
+
+    enum Verdict {
+        CARRY_ON,
+        GIVE_WAY,
+        TOO_LARGE
+    }
+
+    /** The end of a tool that might fit while fewer others run. */
+    private static final class GaveWay extends ProblemException {
+        private static final long serialVersionUID = 1;
+
+        GaveWay(String message) {
+            super(
+                    Reason.UNAVAILABLE,
+                    message,
+                    "It will be tried again. If this keeps happening, raise " + RenderSettings.TOOL_MEMORY
+                            + " or lower reposerver.parallelism.limit in argocd-cmd-params-cm.");
+        }
+    }
 
     private final ProcessHandle tool;
     private List<ProcessHandle> children = List.of();
@@ -50,29 +76,53 @@ final class ToolMemory implements AutoCloseable {
         return Math.max(ORDINARY_RUN, Math.min(free, Math.max(heap / 2, ENOUGH_FOR_LARGE_CHARTS)));
     }
 
-    /** Throws if the tools are over their limit, and this is the largest of them. */
+    /**
+     * Runs a render, and if one of its tools has to give way, runs it again with precedence. The largest tool is usually the
+     * nearest to its end, so without that, a queue of large charts would end each other for ever.
+     */
+    static <T> T withSecondTry(Supplier<T> render) {
+        try {
+            return render.get();
+        } catch (GaveWay firstTry) {
+            PRECEDENCE.lock();
+            try {
+                return render.get();
+            } finally {
+                PRECEDENCE.unlock();
+            }
+        }
+    }
+
+    /** @param all includes the tool's own use */
+    static Verdict judge(Use own, List<Use> all, long limit) {
+        if (all.stream().mapToLong(Use::bytes).sum() <= limit) {
+            return Verdict.CARRY_ON;
+        }
+        long mostForOne = limit / 4 * 3;
+        if (all.stream().anyMatch(use -> use.bytes() > mostForOne)) {
+            return own.bytes() > mostForOne ? Verdict.TOO_LARGE : Verdict.CARRY_ON;
+        }
+        boolean anotherGoesFirst = all.stream().anyMatch(use -> !use.hasPrecedence() && use.bytes() > own.bytes());
+        return own.hasPrecedence() || anotherGoesFirst ? Verdict.CARRY_ON : Verdict.GIVE_WAY;
+    }
+
+    /** Throws if the tools are over their limit, and this is the one to end. Call it on the render's thread. */
     void check(String subject, long limit) {
         if (++checks % CHECKS_FOR_EACH_LISTING == 0) {
             children = tool.descendants().toList();
         }
-        long own = resident(tool)
+        long bytes = resident(tool)
                 + children.stream().mapToLong(ToolMemory::resident).sum();
+        Use own = new Use(bytes, PRECEDENCE.isHeldByCurrentThread());
         RUNNING.put(this, own);
-        var all = RUNNING.values().stream().mapToLong(Long::longValue).summaryStatistics();
-        if (all.getSum() <= limit || own < all.getMax()) {
-            return;
+        Verdict verdict = judge(own, List.copyOf(RUNNING.values()), limit);
+        if (verdict != Verdict.CARRY_ON) {
+            String message =
+                    subject + " took " + bytes + " bytes of memory, and all renderers together may take " + limit;
+            throw verdict == Verdict.GIVE_WAY
+                    ? new GaveWay(message)
+                    : RenderSettings.exceeded(message, RenderSettings.TOOL_MEMORY);
         }
-        ProblemException exceeded = RenderSettings.exceeded(
-                subject + " took " + own + " bytes of memory, and all renderers together may take " + limit,
-                RenderSettings.TOOL_MEMORY);
-        // One that might fit while fewer others run is tried again soon.
-        throw own > limit / 4 * 3
-                ? exceeded
-                : new ProblemException(
-                        Reason.UNAVAILABLE,
-                        exceeded.problem().message(),
-                        "It will be tried again. If this keeps happening, raise " + RenderSettings.TOOL_MEMORY
-                                + " or lower reposerver.parallelism.limit in argocd-cmd-params-cm.");
     }
 
     @Override

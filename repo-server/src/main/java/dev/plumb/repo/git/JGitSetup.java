@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.eclipse.jgit.internal.storage.dfs.DfsBlockCache;
 import org.eclipse.jgit.internal.storage.dfs.DfsBlockCacheConfig;
+import org.eclipse.jgit.internal.storage.pack.PackExt;
 import org.eclipse.jgit.lib.Config;
 import org.eclipse.jgit.storage.file.FileBasedConfig;
 import org.eclipse.jgit.util.FS;
@@ -28,14 +29,27 @@ final class JGitSetup {
                 return new NoConfig(fs);
             }
         });
-        DfsBlockCache.reconfigure(
-                new DfsBlockCacheConfig().setBlockSize(16 << 10).setBlockLimit(8 << 20));
+        DfsBlockCache.reconfigure(cacheSettings());
     }
 
     private JGitSetup() {}
 
     /** Loading the class does the work, once. */
     static void ensure() {}
+
+    /**
+     * JGit puts the index of each fetched pack in its cache, where nothing looks for it, since a pack has its own
+     * {@link PackIndexFile}. So indexes get a table of their own, the smallest that JGit allows.
+     */
+    private static DfsBlockCacheConfig cacheSettings() {
+        var settings = new Config();
+        settings.setInt("core", "dfs", "blockSize", 16 << 10);
+        settings.setInt("core", "dfs", "blockLimit", 8 << 20);
+        settings.setString("core", "dfs.indexes", "packExtensions", PackExt.INDEX.name());
+        settings.setInt("core", "dfs.indexes", "blockSize", 512);
+        settings.setInt("core", "dfs.indexes", "blockLimit", 512);
+        return new DfsBlockCacheConfig().fromConfig(settings);
+    }
 
     private static final class NoConfig extends FileBasedConfig {
         NoConfig(FS fs) {

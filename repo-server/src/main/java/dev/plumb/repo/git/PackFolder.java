@@ -15,6 +15,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongConsumer;
+import org.eclipse.jgit.internal.storage.dfs.DfsBlockCache;
 import org.eclipse.jgit.internal.storage.dfs.DfsObjDatabase;
 import org.eclipse.jgit.internal.storage.dfs.DfsOutputStream;
 import org.eclipse.jgit.internal.storage.dfs.DfsPackCompactor;
@@ -151,6 +152,12 @@ final class PackFolder extends DfsObjDatabase {
                 return large != null ? large : super.open(id, type);
             }
         };
+    }
+
+    @Override
+    public DfsPackFile createDfsPackFile(DfsBlockCache cache, DfsPackDescription pack) {
+        var indexes = new PackIndexFile(file(pack, PackExt.INDEX));
+        return new DfsPackFile(cache, pack, DfsPackFile.DEFAULT_BITMAP_LOADER, () -> indexes);
     }
 
     void deleteReplaced() {

@@ -16,6 +16,7 @@ import dev.plumb.api.problem.Reason;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -23,7 +24,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The steps of a switch in either direction, from the workloads of the control namespace. After any step, at most one side
- * has a controller, and the API's Service has a Pod.
+ * has a controller. The API's Service keeps a Pod, except on the way back from an upgrade that is stuck.
  */
 record SwitchPlan(String namespace, List<Workload> workloads) {
     private static final String RBAC = "rbac.authorization.k8s.io";
@@ -85,9 +86,13 @@ record SwitchPlan(String namespace, List<Workload> workloads) {
         }
         // Without these, stopping Plumb would leave nothing that syncs.
         Stream.of(APPLICATION_CONTROLLER, REPO_SERVER).forEach(this::require);
+        // An upgrade that is stuck has a Pod more than usual, which may hold the only free node.
+        Predicate<Workload> isStuck = Predicate.not(Workload::isServing);
         return Stream.of(
                         stopReplacement(APPLICATION_CONTROLLER),
+                        makeRoom(REPO_SERVER, isStuck),
                         restore(REPO_SERVER),
+                        makeRoom(SERVER, isStuck),
                         restore(SERVER),
                         stopReplacement(SERVER),
                         stopReplacement(REPO_SERVER),
@@ -95,6 +100,7 @@ record SwitchPlan(String namespace, List<Workload> workloads) {
                         restore(APPLICATIONSET_CONTROLLER),
                         restore(APPLICATION_CONTROLLER))
                 .flatMap(steps -> steps)
+                .distinct()
                 .toList();
     }
 
@@ -150,15 +156,22 @@ record SwitchPlan(String namespace, List<Workload> workloads) {
     }
 
     /**
-     * An earlier try whose Pods never became ready is stopped first. A rolling update would keep them until a new Pod is
-     * ready, and under anti-affinity they may hold the only nodes that a new one could have.
+     * An earlier try is stopped first if none of its Pods became ready, or if Argo CD still serves and the image is to
+     * change. A rolling update would keep its Pods until a new one is ready, and under anti-affinity they may hold the only
+     * nodes that a new one could have.
      */
     private List<SwitchStep> start(Replacement replacement, ArgoCdComponent component, Workload original) {
-        Stream<SwitchStep> makeRoom = workloads.stream()
-                .filter(each -> each.replaces(component) && each.replicas() > 0 && each.readyReplicas() == 0)
-                .map(SwitchStep.Stop::new);
-        return Stream.concat(makeRoom, Stream.of(new SwitchStep.Start(replacement.of(component, original))))
+        Workload wanted = replacement.of(component, original);
+        Predicate<Workload> isSpare = earlier -> earlier.readyReplicas() == 0
+                || (original.replicas() > 0 && !earlier.firstImage().equals(wanted.firstImage()));
+        return Stream.concat(makeRoom(component, isSpare), Stream.of(new SwitchStep.Start(wanted)))
                 .toList();
+    }
+
+    private Stream<SwitchStep> makeRoom(ArgoCdComponent component, Predicate<Workload> inTheWay) {
+        return workloads.stream()
+                .filter(each -> each.replaces(component) && each.replicas() > 0 && inTheWay.test(each))
+                .map(SwitchStep.Stop::new);
     }
 
     private Stream<SwitchStep> stopReplacement(ArgoCdComponent component) {

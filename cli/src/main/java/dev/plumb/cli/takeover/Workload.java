@@ -79,6 +79,11 @@ record Workload(ApiType type, ObjectNode object) {
                 && Json.number(object, "status", "replicas") == 0;
     }
 
+    /** In a replacement, that is Plumb's. */
+    String firstImage() {
+        return Json.text(object.at("/spec/template/spec/containers/0/image"));
+    }
+
     String serviceAccount() {
         String name = Json.text(object, "spec", "template", "spec", "serviceAccountName");
         return name.isEmpty() ? "default" : name;

@@ -45,14 +45,27 @@ class SwitchPlanTest {
                 .noneMatch(step -> step.describe().contains("ClusterRole"));
     }
 
-    @ParameterizedTest
-    @CsvSource({"2, 0, Stop Start", "2, 1, Start", "0, 0, Start"})
-    void podsOfAnEarlierTryMakeRoomUnlessOneServes(int replicas, int ready, String steps) {
-        SwitchPlan plan = plan(workload("plumb-repo-server", """
+    @ParameterizedTest(name = "{1} of {0} ready with {2}, beside {3} of Argo CD")
+    @CsvSource({
+        "2, 0, plumb:1, 1, Stop Start",
+        "2, 1, plumb:1, 1, Start",
+        "2, 1, plumb:0, 1, Stop Start",
+        "2, 1, plumb:0, 0, Start",
+        "0, 0, plumb:0, 1, Start"
+    })
+    void podsOfAnEarlierTryMakeRoomUnlessTheyStayOrServeAlone(
+            int replicas, int ready, String image, int argoCds, String steps) {
+        Workload earlierTry = workload("plumb-repo-server", """
                 metadata: {labels: {plumb.dev/replaces: repo-server}}
-                spec: {replicas: %d}
+                spec: {replicas: %d, template: {spec: {containers: [{image: '%s'}]}}}
                 status: {readyReplicas: %d}
-                """.formatted(replicas, ready)));
+                """.formatted(replicas, image, ready));
+        var plan = new SwitchPlan(
+                "cd",
+                List.of(
+                        earlierTry,
+                        workload("argocd-repo-server", "spec: {replicas: " + argoCds + "}"),
+                        workload("argocd-application-controller", "{}")));
 
         assertThat(plan.toPlumb(install(SwitchPlan.Reach.WHOLE_CLUSTER)))
                 .map(SwitchStep::describe)
@@ -64,16 +77,28 @@ class SwitchPlanTest {
     @Test
     void onTheWayBackPlumbsControllerStopsFirstAndArgoCdsStartsLast() {
         SwitchPlan plan = plan(
-                workload("plumb-server", "metadata: {labels: {plumb.dev/replaces: server}}"),
+                replacementWithOneReady("server", 1),
                 workload("plumb-controller", "metadata: {labels: {plumb.dev/replaces: application-controller}}"));
 
-        assertThat(plan.back())
-                .map(step -> step.describe().replaceAll("Deployment cd/| \\(.*", ""))
+        assertThat(stepsBack(plan))
                 .containsExactly(
                         "Stop plumb-controller",
                         "Start argocd-repo-server",
                         "Start argocd-server",
                         "Stop plumb-server",
+                        "Start argocd-application-controller");
+    }
+
+    @Test
+    void onTheWayBackAnUpgradeThatIsStuckMakesRoom() {
+        SwitchPlan plan = plan(replacementWithOneReady("server", 2), replacementWithOneReady("repo-server", 2));
+
+        assertThat(stepsBack(plan))
+                .containsExactly(
+                        "Stop plumb-repo-server",
+                        "Start argocd-repo-server",
+                        "Stop plumb-server",
+                        "Start argocd-server",
                         "Start argocd-application-controller");
     }
 
@@ -152,6 +177,19 @@ class SwitchPlanTest {
                         .at("/spec/ports/0/targetPort")
                         .intValue())
                 .isEqualTo(9081);
+    }
+
+    private static List<String> stepsBack(SwitchPlan plan) {
+        return plan.back().stream()
+                .map(step -> step.describe().replaceAll("Deployment cd/| \\(.*", ""))
+                .toList();
+    }
+
+    private static Workload replacementWithOneReady(String component, int pods) {
+        return workload("plumb-" + component, """
+                metadata: {labels: {plumb.dev/replaces: %s}}
+                status: {replicas: %d, updatedReplicas: 1, readyReplicas: 1}
+                """.formatted(component, pods));
     }
 
     private static List<String> each(JsonNode list, String field) {

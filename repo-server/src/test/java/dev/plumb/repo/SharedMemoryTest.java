@@ -123,11 +123,34 @@ class SharedMemoryTest {
         List<String> charts = List.of("a", "b", "c");
         charts.forEach(name -> rig.repo.commit(name + "/Chart.yaml", Rig.chartFile(name, "1.0.0")));
 
-        List<CompletableFuture<Rendered>> renders = charts.stream()
-                .map(name -> rig.server.render(rig.request(name, Freshness.ANY, "{path: " + name + "}")))
-                .toList();
+        List<CompletableFuture<Rendered>> renders =
+                charts.stream().map(this::beginRender).toList();
 
         assertThat(renders).allSatisfy(render -> assertThat(render).succeedsWithin(Duration.ofSeconds(60)));
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aSmallChartPassesThoseThatWaitForMemory() throws IOException {
+        rig.parameter("plumb.render.max.memory", "100M");
+        rig.parameter("reposerver.parallelism.limit", "2");
+        Path starts = Files.createFile(rig.folder.resolve("starts"));
+        Path finish = rig.folder.resolve("finish");
+        helmIs("""
+                PATH=/usr/bin:/bin
+                case "$*" in *heavy*)
+                    echo >>'%s'
+                    dd if=/dev/zero bs=55M count=1 2>/dev/null | until [ -e '%s' ]; do sleep 0.1; done
+                esac""".formatted(starts, finish));
+        List.of("heavy-a", "heavy-b", "small")
+                .forEach(name -> rig.repo.commit(name + "/Chart.yaml", Rig.chartFile(name, "1.0.0")));
+        List<CompletableFuture<Rendered>> heavy = List.of(beginRender("heavy-a"), beginRender("heavy-b"));
+        await().until(() -> Files.size(starts) >= heavy.size());
+
+        assertThat(beginRender("small")).succeedsWithin(Duration.ofSeconds(30));
+
+        Files.createFile(finish);
+        assertThat(heavy).allSatisfy(render -> assertThat(render).succeedsWithin(Duration.ofSeconds(30)));
     }
 
     @Test
@@ -151,6 +174,10 @@ class SharedMemoryTest {
     }
 
     /** A Helm that runs this, and renders nothing. */
+    private CompletableFuture<Rendered> beginRender(String folder) {
+        return rig.server.render(rig.request(folder, Freshness.ANY, "{path: " + folder + "}"));
+    }
+
     private void helmIs(String script) throws IOException {
         Path program = Files.writeString(rig.folder.resolve("helm"), "#!/bin/sh\n" + script + "\nexit 0\n");
         Files.setPosixFilePermissions(program, PosixFilePermissions.fromString("rwx------"));

@@ -38,7 +38,7 @@ public final class PlanRunner {
 
     RenderResult execute(Plan plan, RenderSettings settings, RenderTurn turn) {
         Supplier<RenderResult> render = () -> runOnce(plan, settings, turn);
-        RenderResult first = ToolMemory.withSecondTry(render);
+        RenderResult first = ToolMemory.withSecondTry(turn, render);
         if (!plan.traits().contains(Plan.Trait.MAY_BE_RANDOM)) {
             return first;
         }
@@ -47,7 +47,7 @@ public final class PlanRunner {
         }
         return new RenderResult(
                 RandomFields.mark(
-                        first.content(), ToolMemory.withSecondTry(render).content(), plan.inputDigest()),
+                        first.content(), ToolMemory.withSecondTry(turn, render).content(), plan.inputDigest()),
                 first.skips(),
                 first.decrypted());
     }

@@ -21,7 +21,7 @@ import java.util.function.Supplier;
  * <ul>
  *   <li>A plan with large inputs waits in a lane of its own.
  *   <li>One render at a time may read much into memory, since the limits allow for only one.
- *   <li>A render that turns out large in a lane for small ones has another thread stand in for it.
+ *   <li>A render that turns out large in a lane for small ones, or waits for memory, has another thread stand in for it.
  *   <li>Small tools take turns on the cores. More of them at once would only slow each other and the controller.
  * </ul>
  */

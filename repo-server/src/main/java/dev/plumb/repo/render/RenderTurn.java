@@ -13,7 +13,7 @@ final class RenderTurn {
 
     /**
      * @param largeTurn held by the one render that may use much memory
-     * @param addStandIns told 1 when this render turns out large, and -1 when it has ended
+     * @param addStandIns told 1 when this render turns out large or begins to wait, and -1 when that has ended
      */
     RenderTurn(ReentrantLock largeTurn, IntConsumer addStandIns, BooleanSupplier abandoned) {
         this.largeTurn = largeTurn;
@@ -25,6 +25,13 @@ final class RenderTurn {
         if (abandoned.getAsBoolean()) {
             throw new ProblemException(SourceJob.ABANDONED);
         }
+    }
+
+    /** Takes the lock, and lets other renders of the lane pass for as long as that takes. */
+    void standAsideFor(ReentrantLock lock) {
+        addStandIns.accept(1);
+        lock.lock();
+        addStandIns.accept(-1);
     }
 
     boolean isLarge() {

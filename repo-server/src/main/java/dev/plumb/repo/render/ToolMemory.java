@@ -80,11 +80,11 @@ final class ToolMemory implements AutoCloseable {
      * Runs a render, and if one of its tools has to give way, runs it again with precedence. The largest tool is usually the
      * nearest to its end, so without that, a queue of large charts would end each other for ever.
      */
-    static <T> T withSecondTry(Supplier<T> render) {
+    static <T> T withSecondTry(RenderTurn turn, Supplier<T> render) {
         try {
             return render.get();
         } catch (GaveWay firstTry) {
-            PRECEDENCE.lock();
+            turn.standAsideFor(PRECEDENCE);
             try {
                 return render.get();
             } finally {

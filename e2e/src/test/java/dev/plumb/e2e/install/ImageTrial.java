@@ -30,7 +30,7 @@ class ImageTrial {
 
     @Test
     void theSingleInstallSyncsEverySourceAsAnAssignedUserAndOutlivesItsToken(Scene scene) throws IOException {
-        Doc deployment = Install.apply(scene, "single").get("Deployment", "plumb");
+        Doc deployment = install(scene, "single").get("Deployment", "plumb");
         var plumb = new ImagePod(scene, image, deployment, ASSIGNED_USER, Map.of());
         EverySource sources =
                 EverySource.create(scene, scene.name(), scene.repo().url());
@@ -52,7 +52,7 @@ class ImageTrial {
     void theHighlyAvailableInstallSyncsEverySourceAsTheImagesOwnUser(Scene scene) throws IOException {
         scene.apply(Docs.secret(
                 "plumb-repo-server-key", Map.of("key", UUID.randomUUID().toString())));
-        Install install = Install.apply(scene, "ha");
+        Install install = install(scene, "ha");
         var repoServer =
                 new ImagePod(scene, image, install.get("Deployment", "plumb-repo-server"), image.user(), Map.of());
         Map<String, String> services = Map.of("plumb-repo-server:8081", repoServer.address());
@@ -96,6 +96,13 @@ class ImageTrial {
                 .singleElement()
                 .asString()
                 .contains("source: shared objects file");
+    }
+
+    /** The installs share a cluster and their Applications' names, so without an ID each would prune the other's. */
+    private static Install install(Scene scene, String name) {
+        Install install = Install.apply(scene, name);
+        scene.apply(Docs.resource("v1", "ConfigMap", "argocd-cm").set("data.installationID", scene.name()));
+        return install;
     }
 
     private static void assertServesTheApi(Scene scene, ImagePod server) {

@@ -31,8 +31,12 @@ public final class JsonStreams {
 
     private JsonStreams() {}
 
+    /**
+     * A parser that may stay open for long, as a watch's does. It gets a factory of its own, because a parser keeps a copy of
+     * its factory's table of keys, and the shared table fills with thousands of keys that were seen once.
+     */
     public static JsonParser parser(InputStream input) {
-        return FACTORY.createParser(ObjectReadContext.empty(), input);
+        return FACTORY.copy().createParser(ObjectReadContext.empty(), input);
     }
 
     public static JsonParser parser(String text) {

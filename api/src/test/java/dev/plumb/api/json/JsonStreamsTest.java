@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ByteArrayInputStream;
 import java.math.BigDecimal;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -11,6 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -40,6 +42,19 @@ class JsonStreamsTest {
         assertThat(Json.compact(
                         Json.array().add(new BigDecimal("1.50")).add(0.1f).add((short) 2)))
                 .isEqualTo("[1.50,0.1,2]");
+    }
+
+    @Test
+    void aStreamHoldsNoKeysButItsOwn() {
+        byte[] text = "{\"k:{\\\"uid\\\":\\\"7\\\"}\": {}}".getBytes(UTF_8);
+        String parsedElsewhere =
+                JsonStreams.read(text).propertyNames().iterator().next();
+
+        try (JsonParser stream = JsonStreams.parser(new ByteArrayInputStream(text))) {
+            stream.nextToken();
+
+            assertThat(stream.nextName()).isEqualTo(parsedElsewhere).isNotSameAs(parsedElsewhere);
+        }
     }
 
     static Stream<String> malformed() {

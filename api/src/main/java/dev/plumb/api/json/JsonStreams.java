@@ -4,6 +4,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Writer;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -29,23 +30,27 @@ public final class JsonStreams {
                     .build())
             .build();
 
+    // A factory remembers the keys that its parsers meet, and a parser that meets a new one copies them all. Managed
+    // fields
+    // bring keys that are never seen again, such as an owner's UID, so no factory parses for long.
+    private static final int PARSERS_PER_FACTORY = 1_000;
+    private static final AtomicLong PARSERS_MADE = new AtomicLong();
+    private static volatile JsonFactory parsers = FACTORY;
+
     private JsonStreams() {}
 
-    /**
-     * A parser that may stay open for long, as a watch's does. It gets a factory of its own, because a parser keeps a copy of
-     * its factory's table of keys, and the shared table fills with thousands of keys that were seen once.
-     */
+    /** It may stay open for long, as a watch's does, so it holds no keys but those of its own stream. */
     public static JsonParser parser(InputStream input) {
         return FACTORY.copy().createParser(ObjectReadContext.empty(), input);
     }
 
     public static JsonParser parser(String text) {
-        return FACTORY.createParser(ObjectReadContext.empty(), text);
+        return parserFactory().createParser(ObjectReadContext.empty(), text);
     }
 
     /** The only value in these bytes, or a missing node if there is none. */
     public static JsonNode read(byte[] bytes) {
-        try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), bytes)) {
+        try (JsonParser parser = parserFactory().createParser(ObjectReadContext.empty(), bytes)) {
             JsonNode value = parser.nextToken() == null ? NODES.missingNode() : read(parser);
             if (parser.nextToken() != null) {
                 throw new StreamReadException(parser, "more follows the value");
@@ -78,6 +83,13 @@ public final class JsonStreams {
         try (JsonGenerator generator = FACTORY.createGenerator(ObjectWriteContext.empty(), output)) {
             write(node, generator);
         }
+    }
+
+    private static JsonFactory parserFactory() {
+        if (PARSERS_MADE.getAndIncrement() % PARSERS_PER_FACTORY == 0) {
+            parsers = FACTORY.copy();
+        }
+        return parsers;
     }
 
     private static ObjectNode object(JsonParser parser) {

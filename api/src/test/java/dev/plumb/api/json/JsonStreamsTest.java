@@ -18,6 +18,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 class JsonStreamsTest {
     private static final JsonMapper MAPPER = JsonMapper.shared();
+    private static final byte[] WITH_A_RARE_KEY = "{\"k:{\\\"uid\\\":\\\"7\\\"}\": {}}".getBytes(UTF_8);
 
     @ParameterizedTest
     @ValueSource(
@@ -46,15 +47,28 @@ class JsonStreamsTest {
 
     @Test
     void aStreamHoldsNoKeysButItsOwn() {
-        byte[] text = "{\"k:{\\\"uid\\\":\\\"7\\\"}\": {}}".getBytes(UTF_8);
-        String parsedElsewhere =
-                JsonStreams.read(text).propertyNames().iterator().next();
+        String parsedElsewhere = onlyKeyOf(WITH_A_RARE_KEY);
 
-        try (JsonParser stream = JsonStreams.parser(new ByteArrayInputStream(text))) {
+        try (JsonParser stream = JsonStreams.parser(new ByteArrayInputStream(WITH_A_RARE_KEY))) {
             stream.nextToken();
 
             assertThat(stream.nextName()).isEqualTo(parsedElsewhere).isNotSameAs(parsedElsewhere);
         }
+    }
+
+    @Test
+    void aKeyThatIsSeenOnceIsForgotten() {
+        String first = onlyKeyOf(WITH_A_RARE_KEY);
+
+        for (int i = 0; i < 1_000; i++) {
+            onlyKeyOf("{\"kind\": \"Pod\"}".getBytes(UTF_8));
+        }
+
+        assertThat(onlyKeyOf(WITH_A_RARE_KEY)).isEqualTo(first).isNotSameAs(first);
+    }
+
+    private static String onlyKeyOf(byte[] object) {
+        return JsonStreams.read(object).propertyNames().iterator().next();
     }
 
     static Stream<String> malformed() {

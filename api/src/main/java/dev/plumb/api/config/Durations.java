@@ -29,7 +29,7 @@ public final class Durations {
 
     /** As {@link #parse}, but a bare number counts seconds. */
     public static Optional<Duration> parseOrSeconds(String text) {
-        return parse(text).or(() -> text.chars().allMatch(Character::isDigit) ? parse(text + "s") : Optional.empty());
+        return text.isEmpty() ? Optional.empty() : parse(text.chars().allMatch(Character::isDigit) ? text + "s" : text);
     }
 
     /** To whole seconds, as in 1h5m or 45s. */

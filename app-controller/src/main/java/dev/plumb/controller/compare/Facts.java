@@ -11,9 +11,10 @@ import dev.plumb.controller.desired.Directives;
 import dev.plumb.controller.health.HealthRules;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -61,17 +62,17 @@ public record Facts(
         if (GroupKind.of(object).equals(ApiType.WEB_SERVICE.groupKind())) {
             return List.of(Json.text(spec, "image").intern());
         }
-        return Stream.of(
-                        spec,
-                        Json.at(spec, "template", "spec"),
-                        Json.at(spec, "jobTemplate", "spec", "template", "spec"))
-                .flatMap(pod -> Stream.concat(
-                        pod.path("initContainers").valueStream(),
-                        pod.path("containers").valueStream()))
-                .map(container -> Json.text(container, "image").intern())
-                .filter(image -> !image.isEmpty())
-                .distinct()
-                .toList();
+        Set<String> images = new LinkedHashSet<>();
+        for (JsonNode pod : List.of(
+                spec, Json.at(spec, "template", "spec"), Json.at(spec, "jobTemplate", "spec", "template", "spec"))) {
+            for (String containers : List.of("initContainers", "containers")) {
+                for (JsonNode container : pod.path(containers)) {
+                    images.add(Json.text(container, "image").intern());
+                }
+            }
+        }
+        images.remove("");
+        return List.copyOf(images);
     }
 
     private static List<String> urls(JsonNode live) {

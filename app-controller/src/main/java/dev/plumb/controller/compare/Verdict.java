@@ -1,11 +1,14 @@
 package dev.plumb.controller.compare;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.plumb.api.Internal;
 import dev.plumb.api.model.SyncStatus;
 import dev.plumb.controller.diff.ManagedFields;
 import dev.plumb.controller.diff.Paths;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -61,15 +64,11 @@ public record Verdict(
         }
     }
 
-    private static final List<Verdict> PLAIN = Arrays.stream(Kind.values())
-            .map(kind -> new Verdict(kind, "", null))
-            .toList();
+    private static final Map<Kind, Verdict> PLAIN =
+            Arrays.stream(Kind.values()).collect(Collectors.toMap(kind -> kind, kind -> new Verdict(kind, "", null)));
 
     static Verdict of(Kind kind) {
-        return PLAIN.stream()
-                .filter(verdict -> verdict.kind == kind)
-                .findFirst()
-                .orElseThrow();
+        return requireNonNull(PLAIN.get(kind));
     }
 
     boolean isRejection() {

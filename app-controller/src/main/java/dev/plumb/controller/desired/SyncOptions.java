@@ -37,9 +37,11 @@ public record SyncOptions(Set<String> words) {
     }
 
     private Optional<String> value(String name) {
-        return Stream.of("false", "confirm", "true")
-                .filter(value -> has(name + "=" + value))
-                .findFirst();
+        return words.isEmpty()
+                ? Optional.empty()
+                : Stream.of("false", "confirm", "true")
+                        .filter(value -> has(name + "=" + value))
+                        .findFirst();
     }
 
     public DeleteOptions.Propagation prunePropagation() {

@@ -89,8 +89,19 @@ public final class LabCluster implements AutoCloseable {
         crds.forEach(this::apply);
         for (Doc crd : crds) {
             var kind = new GroupKind(crd.text("spec.group"), crd.text("spec.names.kind"));
-            Wait.until(kind + " to be served", () -> kube.findType(kind, "").isPresent());
+            // Versions appear one by one, and the client keeps the one that it first finds preferred.
+            for (JsonNode version : Json.at(crd.get(), "spec", "versions")) {
+                if (version.path("served").asBoolean()) {
+                    String name = Json.text(version, "name");
+                    Wait.until(kind + " to be served at " + name, () -> isServed(kind, name));
+                }
+            }
         }
+    }
+
+    private boolean isServed(GroupKind kind, String version) {
+        return kube.findType(kind, version).isPresent()
+                && kube.read("/apis").findValuesAsString("groupVersion").contains(kind.group() + "/" + version);
     }
 
     public ApiType type(String kind) {

@@ -31,8 +31,7 @@ public final class JsonStreams {
             .build();
 
     // A factory remembers the keys that its parsers meet, and a parser that meets a new one copies them all. Managed
-    // fields
-    // bring keys that are never seen again, such as an owner's UID, so no factory parses for long.
+    // fields bring keys that are never seen again, such as an owner's UID, so no factory parses for long.
     private static final int PARSERS_PER_FACTORY = 1_000;
     private static final AtomicLong PARSERS_MADE = new AtomicLong();
     private static volatile JsonFactory parsers = FACTORY;

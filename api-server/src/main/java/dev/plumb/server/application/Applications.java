@@ -50,7 +50,7 @@ public final class Applications {
         Query request = call.as(Query.class);
         ObjectNode stored = guard.stored(call, "get");
         if (request.refresh().isEmpty()) {
-            return GuardedStore.masked(stored);
+            return guard.objects().shown(stored);
         }
         AppRequests.Refresh kind =
                 request.refresh().equals("hard") ? AppRequests.Refresh.HARD : AppRequests.Refresh.NORMAL;
@@ -59,7 +59,7 @@ public final class Applications {
             return AppRequests.refresh(app, kind);
         })));
         awaitRefresh(asked);
-        return GuardedStore.masked(guard.stored(call, "get"));
+        return guard.objects().shown(guard.stored(call, "get"));
     }
 
     private void awaitRefresh(ObjectMeta asked) {

@@ -48,7 +48,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The Applications, or the ApplicationSets, as callers may see them. */
 final class GuardedStore {
-    /** What a list needs of an object. The masked copy is null where the object holds nothing to hide. */
+    /** What a list needs of an object. The masked copy is null where the object holds nothing to hide or drop. */
     private record Summary(
             Permission toSee,
             List<String> repoUrls,
@@ -153,7 +153,17 @@ final class GuardedStore {
     /** Takes in the reply to a write, and gives it back fit to be shown. */
     ObjectNode written(ObjectNode object) {
         store.offer(object.deepCopy());
+        return shown(object);
+    }
+
+    /** Changes the tree that it is given. */
+    ObjectNode shown(ObjectNode object) {
+        var unused = dropUnreadable(object);
         return masked(object);
+    }
+
+    private boolean dropUnreadable(ObjectNode object) {
+        return type.equals(ApiType.APPLICATION) && StatusLists.dropUnreadable(object);
     }
 
     /** Writes for a caller, who must pass {@link #requireUpdate}. */
@@ -315,8 +325,9 @@ final class GuardedStore {
         if (known == null) {
             ObjectNode tree = object.tree();
             JsonNode spec = tree.path("spec");
-            boolean sensitive = LOCAL_MANIFESTS.stream()
-                    .anyMatch(pointer -> !tree.at(pointer).isEmpty());
+            boolean altered = dropUnreadable(tree)
+                    || LOCAL_MANIFESTS.stream()
+                            .anyMatch(pointer -> !tree.at(pointer).isEmpty());
             known = new Summary(
                     permission("get", projectOf(tree), object.name()),
                     (spec.path("sources").isEmpty()
@@ -324,7 +335,7 @@ final class GuardedStore {
                                     : spec.path("sources").valueStream())
                             .map(source -> Json.text(source, "repoURL"))
                             .toList(),
-                    sensitive ? StoredObject.of(masked(tree)) : null);
+                    altered ? StoredObject.of(masked(tree)) : null);
             summaries.put(object, known);
         }
         return known;

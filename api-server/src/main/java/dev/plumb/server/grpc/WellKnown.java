@@ -18,7 +18,10 @@ final class WellKnown {
     static JsonNode toFields(String type, JsonNode value) {
         return switch (type) {
             case "Time" -> {
-                Instant time = OffsetDateTime.parse(Json.text(value)).toInstant();
+                // Go writes a time that is not set as the empty string.
+                Instant time = Json.text(value).isEmpty()
+                        ? Instant.EPOCH
+                        : OffsetDateTime.parse(Json.text(value)).toInstant();
                 yield Json.object().put("seconds", time.getEpochSecond()).put("nanos", time.getNano());
             }
             case "Json" -> Json.object().put("raw", Base64.getEncoder().encodeToString(Json.bytes(value)));

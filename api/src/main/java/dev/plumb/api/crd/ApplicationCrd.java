@@ -23,12 +23,16 @@ final class ApplicationCrd extends CrdDefinition {
 
     /**
      * Each write of a status has the API server walk it along its schema several times, and record an owner for every field.
-     * Sparing it that in the largest parts, which only the controller writes, saves a quarter of its work on an Application.
+     * It is spared that in the largest parts, which only the controller writes. The three lists have no type at all,
+     * since the walks visit every field of every item of an array, even where its items are left open.
      */
     @Override
     void refine(ObjectNode schema) {
-        field(schema, "status", "resources").set("items", Schemas.open());
-        field(schema, "status", "operationState", "syncResult", "resources").set("items", Schemas.open());
+        field(schema, "status", "resources").removeAll().setAll(Schemas.anything());
+        field(schema, "status", "history").removeAll().setAll(Schemas.anything());
+        field(schema, "status", "operationState", "syncResult", "resources")
+                .removeAll()
+                .setAll(Schemas.anything());
         // Not the whole status: applying a manifest that holds an empty one would then erase it.
         field(schema, "status", "operationState").put(MAP_TYPE, "atomic");
         field(schema, "status", "sync", "comparedTo").put(MAP_TYPE, "atomic");

@@ -31,6 +31,11 @@ final class Schemas {
         return typed("object").put(KEEP_UNKNOWN, true);
     }
 
+    /** Any value, stored as it is. */
+    static ObjectNode anything() {
+        return Json.object().put(KEEP_UNKNOWN, true);
+    }
+
     private ObjectNode schema(Type type) {
         if (type instanceof ParameterizedType generic) {
             Type[] arguments = generic.getActualTypeArguments();
@@ -54,7 +59,7 @@ final class Schemas {
             case "int", "Integer" -> typed("integer").put("format", "int32");
             case "double" -> typed("number");
             case "Instant" -> typed("string").put("format", "date-time");
-            case "JsonNode" -> Json.object().put(KEEP_UNKNOWN, true);
+            case "JsonNode" -> anything();
             default -> throw new IllegalArgumentException("no schema for " + type);
         };
     }

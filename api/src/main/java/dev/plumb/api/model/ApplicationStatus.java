@@ -14,7 +14,7 @@ public record ApplicationStatus(
         @Lenient List<Resource> resources,
         List<Condition> conditions,
         @Nullable OperationState operationState,
-        List<Deployed> history,
+        @Lenient List<Deployed> history,
         @Nullable Instant reconciledAt,
         @Nullable Instant observedAt,
         String sourceType,

@@ -57,6 +57,21 @@ class StockCommandTest {
     }
 
     @Test
+    void aGarbledHistoryHidesNoApplicationAndNoneOfItsSoundEntries(Scene scene) {
+        Argocd argocd = new Argocd(scene).signIn("--plaintext --skip-test-tls");
+        scene.deploy(Docs.configMap("a")).edit("""
+                status:
+                  history:
+                    - {id: 70, deployedAt: yesterday}
+                    - {id: 71, deployedAt: "2030-01-31T12:00:00Z", deployStartedAt: "", source: {repoURL: kept}}
+                """);
+
+        assertThat(argocd.ok("app history APP")).containsPattern("(?m)^71 ").doesNotContainPattern("(?m)^70 ");
+        assertThat(argocd.ok("app get APP --refresh")).contains("Synced");
+        assertThat(argocd.ok("app list")).contains(scene.name());
+    }
+
+    @Test
     void anApplicationLivesItsWholeLife(Scene scene) {
         Argocd argocd = new Argocd(scene).signIn("--plaintext --skip-test-tls");
         String first = scene.repo().commit(Scene.files(Docs.configMap("a", "green"), Docs.deployment("web")));

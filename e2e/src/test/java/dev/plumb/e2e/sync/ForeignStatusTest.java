@@ -18,7 +18,11 @@ class ForeignStatusTest {
             strings = {
                 "{sync: {status: Unheard}, health: {status: Unheard}}",
                 "{resources: [{name: 1, health: well}, {kind: ConfigMap, name: a, status: Unheard}]}",
+                "{resources: {first: {kind: ConfigMap, name: a}}}",
+                "{resources: none, operationState: {syncResult: {resources: 3}}}",
                 "{operationState: {syncResult: {resources: [{images: one}]}}}",
+                "{history: [{id: first}, {id: 1, deployedAt: yesterday}, 2]}",
+                "{history: none}",
                 "{operationState: {phase: Unheard}}"
             })
     void aStatusThatCannotBeReadStopsNeitherItsApplicationNorACommand(String status, Scene scene) {

@@ -8,6 +8,7 @@ import dev.plumb.api.model.ObjectName;
 import dev.plumb.api.problem.ProblemException;
 import dev.plumb.api.problem.Reason;
 import java.net.URLEncoder;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One kind at one version, as an API server serves it. */
@@ -55,6 +56,22 @@ public record ApiType(String group, String version, String kind, String plural, 
     /** The URL path of one object. */
     public String path(ObjectName name) {
         return path(name.namespace()) + "/" + segment(name.name());
+    }
+
+    // It is the key of many maps, and the methods that a record is given are slow without the optimising compiler.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ApiType that
+                && kind.equals(that.kind)
+                && group.equals(that.group)
+                && version.equals(that.version)
+                && plural.equals(that.plural)
+                && namespaced == that.namespaced;
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * (31 * group.hashCode() + version.hashCode()) + kind.hashCode();
     }
 
     // An empty name would address the whole collection, and a slash or dots some other object.

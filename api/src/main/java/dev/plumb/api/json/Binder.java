@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,10 @@ import tools.jackson.databind.node.ObjectNode;
  * with string keys and JSON trees. Enums and instants have no zero, so they must be nullable unless always present.
  */
 public final class Binder {
+    // The same few times recur in every version of an object, and parsing one is slow.
+    private static final Map<String, Instant> RECENT_TIMES = new ConcurrentHashMap<>();
+    private static final int MOST_RECENT_TIMES = 256;
+
     private Binder() {}
 
     public static <T> T read(JsonNode node, Class<T> type) {
@@ -159,18 +164,14 @@ public final class Binder {
             return present(node, node.isNumber(), "a number")
                     ? node.numberValue().doubleValue()
                     : 0d;
-        } else if (plain.isRecord()) {
-            return record(node, plain);
         } else if (plain == ObjectNode.class) {
             return present(node, node.isObject(), "a map") ? node : Json.object();
         } else if (plain == JsonNode.class) {
             return node;
         } else if (plain == Instant.class) {
             return instant(node);
-        } else if (plain.isEnum()) {
-            return constant(node, plain.getEnumConstants());
         }
-        throw new IllegalArgumentException("cannot bind " + type);
+        return plain.isEnum() ? constant(node, plain.getEnumConstants()) : record(node, plain);
     }
 
     private static boolean present(JsonNode node, boolean fits, String expected) {
@@ -261,8 +262,11 @@ public final class Binder {
     }
 
     private static Instant instant(JsonNode node) {
+        if (RECENT_TIMES.size() > MOST_RECENT_TIMES) {
+            RECENT_TIMES.clear();
+        }
         try {
-            return Instant.parse(Json.text(node));
+            return RECENT_TIMES.computeIfAbsent(Json.text(node), Instant::parse);
         } catch (DateTimeParseException e) {
             throw new Mismatch("a time such as 2030-01-31T12:00:00Z");
         }

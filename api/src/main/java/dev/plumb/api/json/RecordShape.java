@@ -9,29 +9,27 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What reflection says about one record class, looked up once. */
 public final class RecordShape {
+    private static final Object[] NO_ARGUMENTS = {};
+
     /** One component of the record. */
     public record Part(String name, Type type, boolean nullable, boolean required, Method accessor) {
         @Nullable
         Object valueIn(Object owner) {
             try {
-                return accessor.invoke(owner);
+                return accessor.invoke(owner, NO_ARGUMENTS);
             } catch (ReflectiveOperationException e) {
                 throw new IllegalStateException("cannot read " + accessor, e);
             }
         }
     }
 
-    private static final ClassValue<RecordShape> SHAPES = new ClassValue<>() {
-        @Override
-        protected RecordShape computeValue(Class<?> type) {
-            return new RecordShape(type);
-        }
-    };
+    private static final Map<Class<?>, RecordShape> SHAPES = new ConcurrentHashMap<>();
 
     private final List<Part> parts;
     private final Map<String, Type> types;
@@ -41,6 +39,9 @@ public final class RecordShape {
 
     private RecordShape(Class<?> type) {
         RecordComponent[] components = type.getRecordComponents();
+        if (components == null) {
+            throw new IllegalArgumentException("cannot bind " + type);
+        }
         parts = Arrays.stream(components)
                 .filter(component -> !component.isAnnotationPresent(UnknownFields.Listed.class))
                 .map(RecordShape::part)
@@ -61,7 +62,7 @@ public final class RecordShape {
     }
 
     public static RecordShape of(Class<?> type) {
-        return SHAPES.get(type);
+        return SHAPES.computeIfAbsent(type, RecordShape::new);
     }
 
     private static Part part(RecordComponent component) {

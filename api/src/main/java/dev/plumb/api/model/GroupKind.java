@@ -1,6 +1,7 @@
 package dev.plumb.api.model;
 
 import dev.plumb.api.json.Json;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** A kind of object, whatever its version. The core group is empty. */
@@ -22,6 +23,17 @@ public record GroupKind(String group, String kind) {
     /** The "v1" of "apps/v1". */
     public static String versionOf(String apiVersion) {
         return apiVersion.substring(apiVersion.indexOf('/') + 1);
+    }
+
+    // It is the key of many maps, and the methods that a record is given are slow without the optimising compiler.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof GroupKind that && kind.equals(that.kind) && group.equals(that.group);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * group.hashCode() + kind.hashCode();
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.plumb.api.json.Json;
 import dev.plumb.api.problem.ProblemException;
 import dev.plumb.api.problem.Reason;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Names one object of a known kind. The namespace is empty for a cluster-scoped one. */
@@ -43,6 +44,17 @@ public record ObjectName(String namespace, String name) implements Comparable<Ob
     public int compareTo(ObjectName other) {
         int order = namespace.compareTo(other.namespace);
         return order != 0 ? order : name.compareTo(other.name);
+    }
+
+    // It is the key of many maps, and the methods that a record is given are slow without the optimising compiler.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ObjectName that && name.equals(that.name) && namespace.equals(that.namespace);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * namespace.hashCode() + name.hashCode();
     }
 
     @Override

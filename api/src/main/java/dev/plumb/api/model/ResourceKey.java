@@ -2,6 +2,7 @@ package dev.plumb.api.model;
 
 import dev.plumb.api.json.Field;
 import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Names one object in a cluster. */
@@ -45,6 +46,21 @@ public record ResourceKey(
     @Override
     public int compareTo(ResourceKey other) {
         return ORDER.compare(this, other);
+    }
+
+    // It is the key of many maps, and the methods that a record is given are slow without the optimising compiler.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ResourceKey that
+                && name.equals(that.name)
+                && kind.equals(that.kind)
+                && namespace.equals(that.namespace)
+                && group.equals(that.group);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * (31 * (31 * group.hashCode() + kind.hashCode()) + namespace.hashCode()) + name.hashCode();
     }
 
     /** As messages name it: "Deployment shop/web". */

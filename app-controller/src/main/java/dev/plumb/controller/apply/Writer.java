@@ -95,7 +95,8 @@ public record Writer(KubeApi kube, WriteOptions options) {
      * was held up cannot overwrite what has been made since.
      */
     private ObjectNode applyNew(ApiType type, ObjectNode body) {
-        ObjectNode onlyIfMissing = body.deepCopy();
+        ObjectNode onlyIfMissing =
+                Json.object().setAll(body).set("metadata", body.path("metadata").deepCopy());
         Json.objectAt(onlyIfMissing, "metadata").put("resourceVersion", NO_OBJECTS_VERSION);
         try {
             return kube.apply(type, onlyIfMissing, options);

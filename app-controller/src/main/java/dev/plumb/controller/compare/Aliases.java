@@ -15,6 +15,9 @@ final class Aliases {
 
     /** Each tracked object once, in the core group if it is there, and none that is desired under another name. */
     static List<LiveObject> without(List<LiveObject> tracked, List<LiveObject> desired) {
+        if (tracked.isEmpty()) {
+            return tracked;
+        }
         Set<String> seen = new HashSet<>();
         desired.forEach(live -> seen.add(live.uid()));
         return tracked.stream()

@@ -44,7 +44,9 @@ public final class ResourceFilter {
         if (NOISY_GROUPS.contains(kind.group()) || NOISY_KINDS.contains(kind) || lists(exclusions, kind, server)) {
             return true;
         }
-        return inclusions.stream().anyMatch(entry -> entry.concerns(server)) && !lists(inclusions, kind, server);
+        return !inclusions.isEmpty()
+                && inclusions.stream().anyMatch(entry -> entry.concerns(server))
+                && !lists(inclusions, kind, server);
     }
 
     private static boolean lists(List<Entry> entries, GroupKind kind, String server) {

@@ -210,7 +210,9 @@ public final class Observer {
         }
         StatusSize statusSize = StatusSize.of(context.installation().parameters());
         statusSize.requireRoomFor(newest.desired());
-        if (!follow(context, List.of(newest.desired(), selected.desired()))) {
+        if (!follow(
+                context,
+                selected.equals(newest) ? List.of(newest.desired()) : List.of(newest.desired(), selected.desired()))) {
             return Optional.empty();
         }
         Rendering newestState = newest.compare(context);

@@ -40,6 +40,8 @@ public final class Binder {
     private static final Map<String, Instant> RECENT_TIMES = new ConcurrentHashMap<>();
     private static final int MOST_RECENT_TIMES = 256;
 
+    private static final Map<Class<? extends Record>, Record> EMPTY = new ConcurrentHashMap<>();
+
     private Binder() {}
 
     public static <T> T read(JsonNode node, Class<T> type) {
@@ -78,6 +80,12 @@ public final class Binder {
     /** The record whose every component is zero. */
     public static <T extends Record> T empty(Class<T> type) {
         return read(MissingNode.getInstance(), type);
+    }
+
+    /** As {@link #empty}, but made only once. Not for a record that holds a JSON tree, which one caller could change for all. */
+    @Internal
+    public static <T extends Record> T sharedEmpty(Class<T> type) {
+        return type.cast(EMPTY.computeIfAbsent(type, Binder::empty));
     }
 
     /** A copy of a record with its JSON form edited. */

@@ -5,15 +5,10 @@ import dev.plumb.api.json.Json;
 import dev.plumb.api.model.Names;
 import dev.plumb.api.model.ObjectMeta;
 import dev.plumb.api.problem.ProblemException;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A record kept as JSON in one of Plumb's own annotations. An absent or garbled one reads as the empty record. */
 public record StateAnnotation<T extends Record>(String name, Class<T> type) {
-    // Most Applications have few of these annotations, and every pass asks for each.
-    private static final Map<Class<? extends Record>, Record> EMPTY = new ConcurrentHashMap<>();
-
     public String key() {
         return Names.STATE_PREFIX + name;
     }
@@ -21,19 +16,15 @@ public record StateAnnotation<T extends Record>(String name, Class<T> type) {
     public T read(ObjectMeta metadata) {
         String text = metadata.annotation(key());
         try {
-            return text.isEmpty() ? empty() : Binder.read(Json.parse(text), type);
+            return text.isEmpty() ? Binder.sharedEmpty(type) : Binder.read(Json.parse(text), type);
         } catch (ProblemException garbled) {
-            return empty();
+            return Binder.sharedEmpty(type);
         }
     }
 
     /** The annotation's value; "" for the empty record. */
     public String text(T value) {
-        ObjectNode tree = value.equals(empty()) ? Json.object() : Binder.write(value);
+        ObjectNode tree = value.equals(Binder.sharedEmpty(type)) ? Json.object() : Binder.write(value);
         return tree.isEmpty() ? "" : Json.compact(tree);
-    }
-
-    private T empty() {
-        return type.cast(EMPTY.computeIfAbsent(type, Binder::empty));
     }
 }

@@ -1,7 +1,5 @@
 package dev.plumb.controller.act;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.plumb.api.model.Operation;
 import dev.plumb.api.model.Phase;
 import dev.plumb.api.problem.ProblemException;
@@ -10,22 +8,36 @@ import dev.plumb.controller.desired.SyncOptions;
 import dev.plumb.controller.plan.DeletionGuard;
 import dev.plumb.controller.plan.Demand;
 import dev.plumb.controller.plan.Neighbours;
+import dev.plumb.controller.plan.PruneTurn;
 import dev.plumb.controller.plan.Task;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** Deletes what has left Git, for one sync. */
 record Prunes(
         AppContext context, Operation.Sync sync, DeletionGuard guard, Neighbours neighbours, TaskResults results) {
 
-    /** Gives each task a result, except those that wait to hear whether other Applications still need their object. */
+    /**
+     * Gives each task a result, except those that wait to hear whether other Applications still need their object, and the
+     * rights that wait for an ordinary prune to go through.
+     */
     void run(List<Task.Prune> tasks) {
-        Map<Boolean, List<Task.Prune>> shared =
-                tasks.stream().collect(Collectors.partitioningBy(task -> Neighbours.isShared(task.key())));
-        context.link().forEach(requireNonNull(shared.get(false)), this::prune);
-        requireNonNull(shared.get(true)).forEach(this::prune);
+        List<Task.Prune> ordinary = inTurn(tasks, PruneTurn.ORDINARY);
+        context.link().forEach(ordinary, this::prune);
+        if (ordinary.stream().allMatch(this::wentThrough)) {
+            context.link().forEach(inTurn(tasks, PruneTurn.RIGHTS), this::prune);
+        }
+        inTurn(tasks, PruneTurn.SHARED).forEach(this::prune);
+    }
+
+    private static List<Task.Prune> inTurn(List<Task.Prune> tasks, PruneTurn turn) {
+        return tasks.stream().filter(task -> PruneTurn.of(task.key()) == turn).toList();
+    }
+
+    private boolean wentThrough(Task.Prune task) {
+        return results.of(task)
+                .filter(result -> result.hookPhase() != Phase.FAILED)
+                .isPresent();
     }
 
     private void prune(Task.Prune task) {

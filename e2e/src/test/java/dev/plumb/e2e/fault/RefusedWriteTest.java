@@ -14,7 +14,6 @@ import dev.plumb.e2e.Scene;
 import dev.plumb.e2e.Wait;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
@@ -47,17 +46,9 @@ class RefusedWriteTest {
         AtomicBoolean forbidden = startRefused(scene, "DELETE", "/deployments/web", 403, "Forbidden");
         Doc account = resource("v1", "ServiceAccount", "web");
         Doc role = resource("rbac.authorization.k8s.io/v1", "Role", "web");
-        AppProbe app = scene.deploy(Map.of(
-                "kept.yaml",
-                configMap("kept"),
-                "web.yaml",
-                deployment("web"),
-                "account.yaml",
-                account,
-                "role.yaml",
-                role));
+        AppProbe app = scene.deploy(configMap("kept"), deployment("web"), account, role);
 
-        scene.push(Map.of("web.yaml", "", "account.yaml", "", "role.yaml", ""));
+        scene.pushWithout(deployment("web"), account, role);
         app.expect("status.operationState.syncResult.resources[kind=Deployment].status", "SyncFailed");
 
         assertThat(scene.versions("ServiceAccount", "Role.rbac.authorization.k8s.io")
